@@ -1,0 +1,39 @@
+name: hgcn
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - pip
+  - pytorch=2.14.1=cpu*
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - ccache
+  - pkg-config
+  - fmt=12
+  - yaml-cpp=0.8
+  - cli11
+  - nlohmann_json
+  - libhwy
+  - zlib
+  - xxhash
+  - indicators
+  - libzip
+  - pugixml
+  - libiconv
+  - gtest
+  - pybind11=3
+  - scikit-build-core
+  - numpy
+  - pandas
+  - scipy
+  - pooch
+  - tqdm
+  - pytest
+  - scikit-learn
+  - safetensors
+  - openpyxl
+  - matplotlib-base
+  - nbclient
+  - ipykernel
+  - distributed
