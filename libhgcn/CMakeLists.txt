@@ -1,0 +1,20 @@
+add_library(hgcn SHARED)
+add_library(hgcn::hgcn ALIAS hgcn)
+target_compile_features(hgcn PUBLIC cxx_std_20)
+target_compile_options(hgcn PRIVATE -fno-semantic-interposition -fno-math-errno)
+target_include_directories(hgcn
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  PRIVATE src)
+target_include_directories(hgcn SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(hgcn
+  PUBLIC torch nlohmann_json::nlohmann_json
+  PRIVATE fmt::fmt yaml-cpp::yaml-cpp hwy::hwy ZLIB::ZLIB Iconv::Iconv OpenMP::OpenMP_CXX)
+if(HGCN_WITH_ARCHIVES)
+  target_compile_definitions(hgcn PRIVATE HGCN_WITH_ARCHIVES)
+  target_link_libraries(hgcn PRIVATE pugixml::pugixml ${LIBZIP_LIBRARY})
+endif()
+
+foreach(area core io data ops nn models eval report pipeline)
+  add_subdirectory(src/${area})
+endforeach()
+add_subdirectory(cli)

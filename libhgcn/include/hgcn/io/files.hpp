@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace hgcn {
+
+/// A file that appears whole or not at all. Bytes go to a temporary file beside the target, and
+/// `commit` renames it. Until then, whatever happens, an earlier file of that name is untouched.
+/// Missing folders are created. A device or pipe, such as /dev/stdout, is written directly.
+class AtomicFile {
+ public:
+  /// Throws `InputError` if nothing can be written there. Open it before long work, to fail early.
+  explicit AtomicFile(const std::filesystem::path& target);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  /// These throw `Error` with the system's reason, such as a full disk.
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void flush();
+  std::string failure() const;
+
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  std::string buffer_;
+  int descriptor_ = -1;
+};
+
+/// Writes a whole file through `AtomicFile`.
+void write_file(const std::filesystem::path& file, std::string_view bytes);
+
+/// A whole file's bytes. Throws `InputError` if it cannot be read.
+std::string read_file(const std::filesystem::path& file);
+
+}  // namespace hgcn

@@ -1,0 +1,9 @@
+#include "hgcn/core/version.hpp"
+
+namespace hgcn {
+
+std::string version() {
+  return HGCN_VERSION;
+}
+
+}  // namespace hgcn

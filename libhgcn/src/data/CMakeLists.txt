@@ -1,0 +1,5 @@
+target_sources(hgcn PRIVATE
+  adjacency.cpp
+  side_data.cpp
+  study.cpp
+)
