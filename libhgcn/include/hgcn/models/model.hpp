@@ -109,6 +109,8 @@ class Model {
   /// node of the other side, without retraining. Throws `InputError` saying why, if it cannot.
   virtual at::Tensor score_new(const Study& extended, Side side) const;
 
+  /// Whether the side data of the nodes on `side` can change a score.
+  virtual bool reads_side_data(Side /*side*/) const { return true; }
   /// The score above which the model, as it was trained, calls a pair a link.
   virtual std::optional<float> threshold() const { return std::nullopt; }
   /// Empty for a restored model, and for one that does not iterate.
