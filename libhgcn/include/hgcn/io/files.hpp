@@ -22,7 +22,7 @@ class AtomicFile {
   void commit();
 
  private:
-  void flush();
+  void send(std::string_view bytes);
   std::string failure() const;
 
   std::filesystem::path target_;
@@ -34,7 +34,7 @@ class AtomicFile {
 /// Writes a whole file through `AtomicFile`.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
-/// A whole file's bytes. Throws `InputError` if it cannot be read.
-std::string read_file(const std::filesystem::path& file);
+/// A whole file's bytes. Throws `InputError` if it cannot be read or has more than `limit`.
+std::string read_file(const std::filesystem::path& file, std::size_t limit = std::string::npos);
 
 }  // namespace hgcn

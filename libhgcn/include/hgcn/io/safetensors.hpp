@@ -62,6 +62,8 @@ std::string archive_bytes(const Archive& archive);
 void save_archive(const Archive& archive, const std::filesystem::path& file);
 
 /// Checks every offset, shape and the checksum. Throws `InputError` with the cause.
-Archive parse_archive(std::string bytes);
+/// `check_format` sees the metadata first, since a newer format may have another kind of checksum.
+Archive parse_archive(std::string bytes,
+                      const std::function<void(const Archive&)>& check_format = {});
 
 }  // namespace hgcn
