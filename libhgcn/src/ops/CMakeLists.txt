@@ -1,2 +1,7 @@
 target_sources(hgcn PRIVATE
+  alias_table.cpp
+  node2vec.cpp
+  skipgram.cpp
+  skipgram_kernel.cpp
+  walks.cpp
 )

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+namespace hgcn {
+
+/// The kernels below take rows whose width is a multiple of this many floats.
+constexpr int kSkipgramWidthStep = 16;
+/// The most input rows in one window.
+constexpr int kSkipgramMaxInputs = 200;
+
+/// One ascent step on the sum over `inputs` x of log s(x . y) + sum over n of log s(-x . n), where
+/// y is `outputs[0]`, the n are the other outputs, and s is the logistic function (Mikolov et al.
+/// 2013, equation 4). An n that is the same row as y is skipped. Because the window shares its
+/// negatives, the step is three small matrix products (Ji et al. 2016).
+void skipgram_step(std::span<float* const> inputs, std::span<float* const> outputs, int width,
+                   float rate);
+
+/// Adds to `row` the sum of its `copies`' differences from it, times `share`.
+void merge_copies(float* row, std::span<const float* const> copies, int width, float share);
+
+}  // namespace hgcn

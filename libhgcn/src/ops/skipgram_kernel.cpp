@@ -1,0 +1,182 @@
+#include "hgcn/ops/skipgram_kernel.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "ops/simd_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/skipgram_kernel.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace hgcn::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, kSkipgramWidthStep>;
+using Vector = hn::Vec<Tag>;
+constexpr Tag kTag;
+constexpr int kLanes = hn::MaxLanes(kTag);
+
+// Outputs handled at once: one positive and the usual five negatives. With their gradients they
+// just fit the 16 registers of AVX2.
+constexpr int kTile = 6;
+// Scores are laid out as inputs x kTile. While they are summed, each takes kLanes / 4 floats.
+constexpr int kScoreFloats = kSkipgramMaxInputs * kTile * kLanes / 4 + 2 * kLanes;
+
+// The sums of neighbouring lanes of `first`, then those of `second`.
+HWY_INLINE Vector fold(Vector first, Vector second) {
+  return hn::Add(hn::ConcatEven(kTag, second, first), hn::ConcatOdd(kTag, second, first));
+}
+
+// The dot products of two inputs with a tile, each left as a quarter vector of partial sums.
+HWY_INLINE void partial_scores(const float* first, const float* second, float* const* tile,
+                               int width, float* partial) {
+  Vector sums[2 * kTile];
+  for (Vector& sum : sums) {
+    sum = hn::Zero(kTag);
+  }
+  for (std::ptrdiff_t k = 0; k < width; k += kLanes) {
+    const Vector upper = hn::LoadU(kTag, first + k);
+    const Vector lower = hn::LoadU(kTag, second + k);
+    HWY_UNROLL(6)
+    for (int t = 0; t < kTile; ++t) {
+      const Vector output = hn::LoadU(kTag, tile[t] + k);
+      sums[t] = hn::MulAdd(upper, output, sums[t]);
+      sums[kTile + t] = hn::MulAdd(lower, output, sums[kTile + t]);
+    }
+  }
+  HWY_UNROLL(3)
+  for (int i = 0; i < 2 * kTile; i += 4) {
+    hn::Store(fold(fold(sums[i], sums[i + 1]), fold(sums[i + 2], sums[i + 3])), kTag,
+              partial + i / 4 * kLanes);
+  }
+}
+
+HWY_INLINE void score(std::span<float* const> inputs, float* const* tile, int width,
+                      float* scores) {
+  const int count = static_cast<int>(inputs.size());
+  int floats = 0;
+  for (int i = 0; i < count; i += 2, floats += 2 * kTile / 4 * kLanes) {
+    partial_scores(inputs[i], inputs[std::min(i + 1, count - 1)], tile, width, scores + floats);
+  }
+  for (int parts = kLanes / 4; parts > 1; parts /= 2) {
+    hn::Store(hn::Zero(kTag), kTag, scores + floats);
+    int folded = 0;
+    for (; 2 * folded < floats; folded += kLanes) {
+      const float* pair = scores + 2 * folded;
+      hn::Store(fold(hn::Load(kTag, pair), hn::Load(kTag, pair + kLanes)), kTag, scores + folded);
+    }
+    floats = folded;
+  }
+}
+
+// 1 at each score that belongs to the first output of a tile.
+constexpr auto kFirstOfTile = [] {
+  std::array<float, kSkipgramMaxInputs * kTile + kLanes> marks{};
+  for (std::size_t i = 0; i < marks.size(); i += kTile) {
+    marks[i] = 1;
+  }
+  return marks;
+}();
+
+// Replaces each score by rate x (label - s(score)).
+HWY_INLINE void to_steps(float* scores, int count, float first_label, float rate) {
+  // Beyond this s is flat, and the steps would be subnormal numbers, which are slow.
+  const Vector limit = hn::Set(kTag, 20);
+  const Vector one = hn::Set(kTag, 1);
+  for (int i = 0; i < count; i += kLanes) {
+    const Vector logit = hn::Clamp(hn::Load(kTag, scores + i), hn::Neg(limit), limit);
+    const Vector chance = hn::Div(one, hn::Add(one, hn::Exp(kTag, hn::Neg(logit))));
+    const Vector error =
+        hn::MulSub(hn::LoadU(kTag, &kFirstOfTile[i]), hn::Set(kTag, first_label), chance);
+    hn::Store(hn::Mul(error, hn::Set(kTag, rate)), kTag, scores + i);
+  }
+}
+
+HWY_INLINE void update(std::span<float* const> inputs, float* const* tile, int width,
+                       const float* steps) {
+  for (std::ptrdiff_t k = 0; k < width; k += kLanes) {
+    Vector outputs[kTile];
+    Vector changes[kTile];
+    HWY_UNROLL(6)
+    for (int t = 0; t < kTile; ++t) {
+      outputs[t] = hn::LoadU(kTag, tile[t] + k);
+      changes[t] = hn::Zero(kTag);
+    }
+    const float* step = steps;
+    for (float* row : inputs) {
+      const Vector input = hn::LoadU(kTag, row + k);
+      Vector moved = input;
+      HWY_UNROLL(6)
+      for (int t = 0; t < kTile; ++t) {
+        const Vector size = hn::Set(kTag, *step++);
+        moved = hn::MulAdd(size, outputs[t], moved);
+        changes[t] = hn::MulAdd(size, input, changes[t]);
+      }
+      hn::StoreU(moved, kTag, row + k);
+    }
+    // Loaded again, because a row may be in the tile twice.
+    HWY_UNROLL(6)
+    for (int t = 0; t < kTile; ++t) {
+      hn::StoreU(hn::Add(hn::LoadU(kTag, tile[t] + k), changes[t]), kTag, tile[t] + k);
+    }
+  }
+}
+
+void step(std::span<float* const> inputs, std::span<float* const> outputs, int width, float rate) {
+  HWY_ALIGN float scores[kScoreFloats];
+  const int count = static_cast<int>(inputs.size()) * kTile;
+  for (std::size_t first = 0; first < outputs.size(); first += kTile) {
+    // The last tile is filled up with the positive row, whose repeats take no step.
+    float* tile[kTile];
+    for (int t = 0; t < kTile; ++t) {
+      tile[t] = outputs[first + t < outputs.size() ? first + t : 0];
+    }
+    score(inputs, tile, width, scores);
+    to_steps(scores, count, first == 0 ? 1 : 0, rate);
+    for (int t = first == 0 ? 1 : 0; t < kTile; ++t) {
+      for (int i = t; tile[t] == outputs[0] && i < count; i += kTile) {
+        scores[i] = 0;
+      }
+    }
+    update(inputs, tile, width, scores);
+  }
+}
+
+void merge(float* row, std::span<const float* const> copies, int width, float share) {
+  for (int k = 0; k < width; k += kLanes) {
+    const Vector before = hn::LoadU(kTag, row + k);
+    Vector change = hn::Zero(kTag);
+    for (const float* copy : copies) {
+      change = hn::Add(change, hn::Sub(hn::LoadU(kTag, copy + k), before));
+    }
+    hn::StoreU(hn::MulAdd(change, hn::Set(kTag, share), before), kTag, row + k);
+  }
+}
+
+}  // namespace
+}  // namespace hgcn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hgcn {
+
+HWY_EXPORT(step);
+HWY_EXPORT(merge);
+
+void skipgram_step(std::span<float* const> inputs, std::span<float* const> outputs, int width,
+                   float rate) {
+  HWY_DYNAMIC_DISPATCH(step)(inputs, outputs, width, rate);
+}
+
+void merge_copies(float* row, std::span<const float* const> copies, int width, float share) {
+  HWY_DYNAMIC_DISPATCH(merge)(row, copies, width, share);
+}
+
+}  // namespace hgcn
+#endif
