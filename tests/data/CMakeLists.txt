@@ -1,0 +1,1 @@
+hgcn_add_tests(data seed_sites_test.cpp)
