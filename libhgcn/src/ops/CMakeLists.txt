@@ -3,5 +3,6 @@ target_sources(hgcn PRIVATE
   node2vec.cpp
   skipgram.cpp
   skipgram_kernel.cpp
+  skipgram_round.cpp
   walks.cpp
 )

@@ -17,7 +17,7 @@ namespace hgcn {
 namespace {
 
 // Raise it with any change that alters the embeddings, so that older cache entries are not used.
-constexpr int kRevision = 1;
+constexpr int kRevision = 2;
 
 // The options as JSON. Reading them back checks the ranges of a struct that was filled in by hand.
 Json checked_values(Node2vecOptions options) {

@@ -148,12 +148,12 @@ void step(std::span<float* const> inputs, std::span<float* const> outputs, int w
   }
 }
 
-void merge(float* row, std::span<const float* const> copies, int width, float share) {
+void merge(float* row, const float* copies, int count, int width, float share) {
   for (int k = 0; k < width; k += kLanes) {
     const Vector before = hn::LoadU(kTag, row + k);
     Vector change = hn::Zero(kTag);
-    for (const float* copy : copies) {
-      change = hn::Add(change, hn::Sub(hn::LoadU(kTag, copy + k), before));
+    for (std::ptrdiff_t copy = 0; copy < count; ++copy) {
+      change = hn::Add(change, hn::Sub(hn::LoadU(kTag, copies + copy * width + k), before));
     }
     hn::StoreU(hn::MulAdd(change, hn::Set(kTag, share), before), kTag, row + k);
   }
@@ -174,8 +174,8 @@ void skipgram_step(std::span<float* const> inputs, std::span<float* const> outpu
   HWY_DYNAMIC_DISPATCH(step)(inputs, outputs, width, rate);
 }
 
-void merge_copies(float* row, std::span<const float* const> copies, int width, float share) {
-  HWY_DYNAMIC_DISPATCH(merge)(row, copies, width, share);
+void merge_copies(float* row, const float* copies, int count, int width, float share) {
+  HWY_DYNAMIC_DISPATCH(merge)(row, copies, count, width, share);
 }
 
 }  // namespace hgcn

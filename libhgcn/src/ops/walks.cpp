@@ -1,9 +1,13 @@
 #include "hgcn/ops/walks.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
+#include <hwy/cache_control.h>
+
 #include "hgcn/core/error.hpp"
+#include "hgcn/core/parallel.hpp"
 
 namespace hgcn {
 namespace {
@@ -13,6 +17,16 @@ constexpr double kLargestWeight = 1e200;
 // Rejection stalls when the heavy kind of step is absent. Giving up does not bias the draw,
 // because each trial is independent of the last.
 constexpr int kTrials = 32;
+
+// Walks that advance side by side, so that their waits for memory overlap.
+constexpr int kCompany = 16;
+constexpr int kStepsPerCancelCheck = 64;
+constexpr int kFilterBitsPerEntry = 2;
+
+std::uint64_t edge_hash(Index first, Index second) {
+  const std::uint64_t low = std::min(first, second);
+  return Random(low << 32U | std::max(first, second)).next();
+}
 
 // A binary search without branches, which would be mispredicted half of the time.
 bool holds(std::span<const Index> sorted, Index node) {
@@ -33,26 +47,46 @@ Walker::Walker(const Adjacency& graph, double p, double q)
   if (mirror.offsets() != graph.offsets() || mirror.targets() != graph.targets()) {
     throw InputError("node2vec needs an undirected graph, which lists each edge both ways");
   }
-}
-
-std::vector<Index> Walker::walks(std::span<const Index> starts, int length,
-                                 const Random& random) const {
-  std::vector<Index> nodes(starts.size() * length);
-  std::vector<Random> streams(starts.size());
-  for (std::size_t walk = 0; walk < starts.size(); ++walk) {
-    nodes[walk * length] = starts[walk];
-    streams[walk] = random.split(starts[walk]);
-  }
-  // The walks advance side by side, so that their waits for memory overlap.
-  for (int i = 1; i < length; ++i) {
-    const bool unbiased = i == 1 || (back_ == 1 && outward_ == 1);
-    for (std::size_t walk = 0; walk < starts.size(); ++walk) {
-      Index* next = &nodes[walk * length + i];
-      *next = unbiased ? any_neighbour(next[-1], streams[walk])
-                       : step(next[-2], next[-1], streams[walk]);
+  if (p != 1 || q != 1) {
+    edge_filter_.resize(std::bit_ceil<std::size_t>(kFilterBitsPerEntry * graph.entries()));
+    for (Index node = 0; node < graph.rows(); ++node) {
+      for (const Index neighbour : graph[node]) {
+        edge_filter_[edge_hash(node, neighbour) & (edge_filter_.size() - 1)] = true;
+      }
     }
   }
+}
+
+std::vector<Index> Walker::walks(std::span<const Index> starts, int length, const Random& random,
+                                 const Context& context) const {
+  std::vector<Index> nodes(starts.size() * length);
+  parallel_blocks(std::ssize(starts), kCompany, [&](std::int64_t begin, std::int64_t end) {
+    std::vector<Random> streams;
+    for (std::int64_t walk = begin; walk < end; ++walk) {
+      nodes[walk * length] = starts[walk];
+      streams.push_back(random.split(starts[walk]));
+    }
+    for (int i = 1; i < length; ++i) {
+      if (i % kStepsPerCancelCheck == 1) {
+        context.check_cancelled();
+      }
+      Index* column = &nodes[begin * length + i];
+      for (std::size_t walk = 0; walk < streams.size(); ++walk) {
+        Index* next = column + walk * length;
+        *next = i == 1 || edge_filter_.empty() ? any_neighbour(next[-1], streams[walk])
+                                               : step(next[-2], next[-1], streams[walk]);
+        // The next step will most likely begin by drawing this neighbour.
+        Random preview = streams[walk];
+        hwy::Prefetch(&graph_[*next][preview.below(graph_.degree(*next))]);
+      }
+    }
+  });
   return nodes;
+}
+
+bool Walker::adjacent(Index first, Index second) const {
+  return edge_filter_[edge_hash(first, second) & (edge_filter_.size() - 1)] &&
+         holds(graph_[first], second);
 }
 
 Index Walker::any_neighbour(Index node, Random& random) const {
@@ -66,13 +100,13 @@ Index Walker::step(Index previous, Index current, Random& random) const {
   const double overhang = std::max(0.0, back_ - high);
   const double area = high * graph_.degree(current) + overhang;
   for (int trial = 0; trial < kTrials; ++trial) {
+    const Index next = any_neighbour(current, random);
     if (random.uniform() * area < overhang) {
       return previous;
     }
-    const Index next = any_neighbour(current, random);
     const double height = random.uniform() * high;
     if (next == previous ? height < back_
-                         : height < low || holds(graph_[previous], next) == (outward_ < 1)) {
+                         : height < low || adjacent(previous, next) == (outward_ < 1)) {
       return next;
     }
   }
@@ -100,7 +134,7 @@ Index Walker::step_by_counting(Index previous, Index current, Random& random) co
     return previous;
   }
   Index next = previous;
-  while (next == previous || holds(graph_[previous], next)) {
+  while (next == previous || adjacent(previous, next)) {
     next = any_neighbour(current, random);
   }
   return next;

@@ -16,7 +16,7 @@ constexpr int kSkipgramMaxInputs = 200;
 void skipgram_step(std::span<float* const> inputs, std::span<float* const> outputs, int width,
                    float rate);
 
-/// Adds to `row` the sum of its `copies`' differences from it, times `share`.
-void merge_copies(float* row, std::span<const float* const> copies, int width, float share);
+/// Adds to `row` the summed differences from it of `count` consecutive copies, times `share`.
+void merge_copies(float* row, const float* copies, int count, int width, float share);
 
 }  // namespace hgcn

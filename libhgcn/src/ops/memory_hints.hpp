@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <sys/mman.h>
+
+namespace hgcn {
+
+/// Asks for large pages behind memory that has not been touched yet. Rows that are read in random
+/// order then cost far fewer address translations. The system is free to ignore it.
+inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = 2U << 20U;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
+  if (bytes > skipped) {
+    ::madvise(static_cast<char*>(memory) + skipped, bytes - skipped, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+constexpr std::size_t kFloatsPerCacheLine = 16;
+
+/// Starts to bring `count` floats into the cache.
+inline void prefetch_to_read(const float* values, std::size_t count) {
+  for (std::size_t i = 0; i < count; i += kFloatsPerCacheLine) {
+    __builtin_prefetch(values + i);
+  }
+}
+
+/// Likewise, and takes them away from other cores, which the first write would have to wait for.
+inline void prefetch_to_write(const float* values, std::size_t count) {
+  for (std::size_t i = 0; i < count; i += kFloatsPerCacheLine) {
+#ifdef __x86_64__
+    // Every x86-64 processor accepts this, but compilers emit it only for newer ones.
+    asm volatile("prefetchw %0" : : "m"(values[i]));
+#else
+    __builtin_prefetch(values + i, 1);
+#endif
+  }
+}
+
+}  // namespace hgcn
