@@ -3,4 +3,17 @@ target_sources(hgcn PRIVATE
   files.cpp
   safetensors.cpp
   yaml.cpp
+  bytes.cpp
+  cells.cpp
+  columns.cpp
+  delimited.cpp
+  fasta.cpp
+  header.cpp
+  records.cpp
+  row_filter.cpp
+  separator.cpp
+  table.cpp
 )
+if(HGCN_WITH_ARCHIVES)
+  target_sources(hgcn PRIVATE workbook.cpp zip.cpp)
+endif()

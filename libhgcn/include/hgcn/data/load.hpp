@@ -21,4 +21,8 @@ struct LoadedStudy {
 LoadedStudy load_study(const Setting& data, const std::filesystem::path& folder,
                        const Context& context = {}, const Frames& frames = {});
 
+/// As `load_study`, but files that do not overlap are listed in `summary.problems`, not thrown.
+LoadedStudy inspect_study(const Setting& data, const std::filesystem::path& folder,
+                          const Context& context = {}, const Frames& frames = {});
+
 }  // namespace hgcn

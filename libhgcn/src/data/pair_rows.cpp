@@ -1,0 +1,297 @@
+#include "data/pair_rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "hgcn/core/memory.hpp"
+#include "hgcn/core/text.hpp"
+#include "hgcn/io/cells.hpp"
+#include "hgcn/io/limits.hpp"
+
+namespace hgcn {
+namespace {
+
+constexpr Index kNone = IdentifierColumn::kNone;
+
+bool is_matrix(const Setting& source) {
+  const Setting format = file_option(source, "format");
+  if (format.given() && format.text() != "matrix" && format.text() != "list") {
+    format.fail("expected list or matrix");
+  }
+  return format.given() && format.text() == "matrix";
+}
+
+std::vector<std::string> types_in_header(const Table& table) {
+  const std::string first = lower_case(table.header(0));
+  const std::string second = lower_case(table.header(1));
+  if (first.empty() || second.empty() || first == second || !is_text(first + second)) {
+    return {"row", "column"};
+  }
+  return {first, second};
+}
+
+void make_room(PairRows& rows, const Table& table) {
+  const std::int64_t kept = std::ssize(rows.pairs);
+  if (kept >= limits::kPairs) {
+    table.fail(0, fmt::format("more pairs than the limit of {}; keep fewer rows with `where:`",
+                              with_commas(limits::kPairs)));
+  }
+  constexpr std::int64_t kFirstRoom = 1 << 20;
+  const std::int64_t room = std::min(std::max(2 * kept, kFirstRoom), limits::kPairs);
+  if (kept > 0) {
+    // Sorting takes as much again.
+    require_memory(2.0 * room * sizeof(Pair),
+                   fmt::format("{}:{}: reading on after {} pairs", table.name(), table.line(),
+                               with_commas(kept)),
+                   "keep fewer rows with `where:`");
+  }
+  rows.pairs.reserve(room);
+}
+
+void add_pair(PairRows& rows, Pair pair, const Table& table) {
+  if (rows.pairs.size() == rows.pairs.capacity()) {
+    make_room(rows, table);
+  }
+  rows.pairs.push_back(pair);
+}
+
+/// Reads dates, which are all numbers, such as years, or all days of the calendar.
+class DateColumn {
+ public:
+  double read(const Table& table, std::size_t column) {
+    const std::string_view cell = table.text(column);
+    if (is_missing(cell)) {
+      return NAN;
+    }
+    const auto day = parse_date(cell);
+    const auto date = day ? day : parse_number(cell);
+    if (!date || !std::isfinite(*date) || days_.value_or(day.has_value()) != day.has_value()) {
+      table.fail(column, fmt::format("cannot place '{}' in time; write all dates as numbers, such "
+                                     "as years, or all as in 2015-03-27",
+                                     printable(cell)));
+    }
+    days_ = day.has_value();
+    return *date;
+  }
+
+ private:
+  std::optional<bool> days_;
+};
+
+void read_list(Table& table, PairRows& rows) {
+  const bool dated = table.width() > 2;
+  DateColumn dates;
+  IdentifierColumn& first = *rows.ends[0];
+  IdentifierColumn& second = *rows.ends[1];
+  while (table.next()) {
+    const Index row = first.read(table, 0, rows.fates);
+    const Index column = row == kNone ? kNone : second.read(table, 1, rows.fates);
+    if (column != kNone) {
+      add_pair(rows, {row, column}, table);
+      if (dated) {
+        rows.dates.push_back(dates.read(table, 2));
+      }
+    }
+  }
+  rows.account = table.account();
+}
+
+bool is_link(const Table& table, std::size_t column) {
+  if (table[column] == "0") {
+    return false;
+  }
+  const std::string word = lower_case(table.text(column));
+  const double value = word == "true" ? 1 : word == "false" ? 0 : table.number(column).value_or(0);
+  if (value != 0 && value != 1) {
+    table.fail(column, fmt::format("expected 0 or 1, got '{}'; give scores as a list with `where:`",
+                                   printable(word)));
+  }
+  return value == 1;
+}
+
+void read_matrix(Table& table, PairRows& rows) {
+  // The corner may say that the rows are of the second type.
+  const bool transposed = lower_case(table.header(0)) == lower_case(rows.ends[1]->type());
+  RowFates unnamed;
+  std::vector<Index> columns = {kNone};
+  table.show_header();
+  for (std::size_t i = 1; i < table.width(); ++i) {
+    columns.push_back(rows.ends[transposed ? 0 : 1]->read(table, i, unnamed));
+  }
+  std::int64_t ones = 0;
+  while (table.next()) {
+    const Index row = rows.ends[transposed ? 1 : 0]->read(table, 0, unnamed);
+    for (std::size_t i = 1; i < table.width(); ++i) {
+      if (!is_link(table, i)) {
+        continue;
+      }
+      ++ones;
+      if (row == kNone || columns[i] == kNone) {
+        rows.fates.filtered.add([&] { return fmt::format("line {}: no name", table.line()); });
+      } else {
+        add_pair(rows, transposed ? Pair{columns[i], row} : Pair{row, columns[i]}, table);
+      }
+    }
+  }
+  rows.account = table.account();
+  rows.fates.notes.push_back(fmt::format("a matrix of {} x {} cells; each 1 counts as a row",
+                                         with_commas(rows.account.rows),
+                                         with_commas(std::ssize(columns) - 1)));
+  rows.account.rows = ones + rows.account.filtered.count;
+  rows.names_are_nodes = true;
+}
+
+/// Turns rows into the pairs of nodes that they stand for.
+class Translator {
+ public:
+  Translator(const PairRows& rows, const JoinedEnd& first, const JoinedEnd& second)
+      : undirected_(rows.undirected()), first_(first.join.nodes), second_(second.join.nodes) {}
+
+  bool matches(Pair row) const {
+    return first_.degree(row.row) > 0 && second_.degree(row.column) > 0;
+  }
+
+  template <class Visit>
+  void each_edge(Pair row, const Visit& visit) const {
+    for (const Index from : first_[row.row]) {
+      for (const Index to : second_[row.column]) {
+        visit(undirected_ ? Pair{std::min(from, to), std::max(from, to)} : Pair{from, to});
+      }
+    }
+  }
+
+ private:
+  bool undirected_;
+  const Adjacency& first_;
+  const Adjacency& second_;
+};
+
+void count_loss(PairRows& rows, Pair row, const JoinedEnd& first, const JoinedEnd& second) {
+  const Side side = first.join.nodes.degree(row.row) == 0 ? Side::Rows : Side::Columns;
+  const std::vector<bool>& excluded = (side == Side::Rows ? first : second).excluded;
+  const Index code = end_of(row, side);
+  if (!excluded.empty() && excluded[code]) {
+    rows.fates.filtered.add([&] { return rows.end(side).describe(code) + " fails `require:`"; });
+  } else {
+    rows.fates.unmatched.add([&] { return rows.end(side).describe(code); });
+  }
+}
+
+/// Sorts by counting on each end in turn, which is linear and much faster than comparing.
+void sort_distinct(std::vector<Pair>& pairs, Index rows, Index columns) {
+  if (!std::ranges::is_sorted(pairs)) {
+    std::vector<Index> rows_by_column(pairs.size());
+    std::vector<std::uint32_t> next_of_row(rows + 1);
+    std::vector<std::uint32_t> next_of_column(columns + 1);
+    for (const Pair pair : pairs) {
+      ++next_of_row[pair.row + 1];
+      ++next_of_column[pair.column + 1];
+    }
+    std::partial_sum(next_of_row.begin(), next_of_row.end(), next_of_row.begin());
+    std::partial_sum(next_of_column.begin(), next_of_column.end(), next_of_column.begin());
+    for (const Pair pair : pairs) {
+      rows_by_column[next_of_column[pair.column]++] = pair.row;
+    }
+    std::uint32_t at = 0;
+    for (Index column = 0; column < columns; ++column) {
+      for (; at < next_of_column[column]; ++at) {
+        pairs[next_of_row[rows_by_column[at]]++] = {rows_by_column[at], column};
+      }
+    }
+  }
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+}
+
+/// Finds the rows that add no edge, and each edge's earliest date. If rows and edges were one to
+/// one before merging, the count is known, and only examples are looked for.
+void merge_rows(PairRows& rows, const Translator& translator, Edges& edges,
+                std::optional<std::int64_t> known_count) {
+  constexpr std::size_t kRowsSearchedForExamples = 200'000;
+  const bool examples_only = known_count && rows.dates.empty();
+  Tally& merged = rows.fates.merged;
+  std::vector<bool> seen(edges.pairs.size());
+  edges.dates.assign(rows.dates.empty() ? 0 : edges.pairs.size(), NAN);
+  for (std::size_t i = 0; i < rows.pairs.size(); ++i) {
+    if (examples_only && (merged.count == known_count || i == kRowsSearchedForExamples ||
+                          merged.examples.size() == Tally::kExamples)) {
+      break;
+    }
+    const Pair row = rows.pairs[i];
+    bool adds = false;
+    translator.each_edge(row, [&](Pair edge) {
+      const auto at = std::ranges::lower_bound(edges.pairs, edge) - edges.pairs.begin();
+      adds = adds || !seen[at];
+      seen[at] = true;
+      if (!rows.dates.empty()) {
+        edges.dates[at] = std::fmin(edges.dates[at], rows.dates[i]);
+      }
+    });
+    if (!adds && translator.matches(row)) {
+      merged.add([&] {
+        return fmt::format("{} with {}", printable(rows.ends[0]->spelling(row.row)),
+                           printable(rows.ends[1]->spelling(row.column)));
+      });
+    }
+  }
+  merged.count = known_count.value_or(merged.count);
+}
+
+}  // namespace
+
+PairRows read_pair_rows(const Setting& source, std::vector<std::string> types, bool dated,
+                        Reading& reading) {
+  const bool matrix = is_matrix(source);
+  const bool typed = !types.empty();
+  if (!typed) {
+    types = {"row", "column"};
+  }
+  TableRequest request{.rest = matrix, .other_keys = {"types", "format", "map"}, .headed = matrix};
+  for (const std::string& type : std::span(types).first(matrix ? 1 : 2)) {
+    request.columns.push_back({.names = {type}, .nodes = true});
+  }
+  if (dated && !matrix) {
+    request.column_keys = {"date"};
+  }
+  Table table(source, request, reading.place);
+  if (!typed && !matrix) {
+    types = types_in_header(table);
+  }
+  PairRows rows{.source = source, .file = table.name()};
+  for (const std::size_t i : {0, 1}) {
+    rows.ends[i] = i == 1 && types[0] == types[1]
+                       ? rows.ends[0]
+                       : std::make_shared<IdentifierColumn>(
+                             types[i], map_of(source, types, types[i]), reading);
+  }
+  matrix ? read_matrix(table, rows) : read_list(table, rows);
+  return rows;
+}
+
+Edges make_edges(PairRows& rows, const JoinedEnd& first, const JoinedEnd& second) {
+  const Translator translator(rows, first, second);
+  Edges edges;
+  edges.pairs.reserve(rows.pairs.size());
+  std::int64_t matched = 0;
+  for (const Pair row : rows.pairs) {
+    const std::size_t before = edges.pairs.size();
+    translator.each_edge(row, [&](Pair edge) { edges.pairs.push_back(edge); });
+    if (edges.pairs.size() > before) {
+      ++matched;
+    } else {
+      count_loss(rows, row, first, second);
+    }
+  }
+  const bool one_to_one = std::ssize(edges.pairs) == matched;
+  sort_distinct(edges.pairs, first.join.nodes.columns(), second.join.nodes.columns());
+  merge_rows(rows, translator, edges,
+             one_to_one ? std::optional(matched - std::ssize(edges.pairs)) : std::nullopt);
+  rows.fates.notes.push_back(first.join.note);
+  rows.fates.notes.push_back(rows.undirected() ? "" : second.join.note);
+  rows.pairs = std::vector<Pair>();
+  return edges;
+}
+
+}  // namespace hgcn

@@ -1,0 +1,401 @@
+#include "hgcn/io/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "hgcn/core/error.hpp"
+#include "hgcn/core/text.hpp"
+#include "hgcn/io/cells.hpp"
+#include "io/columns.hpp"
+#include "io/records.hpp"
+#include "io/row_filter.hpp"
+
+namespace hgcn {
+namespace {
+
+constexpr std::size_t kSampleRows = 1000;
+constexpr std::size_t kSampleBytes = std::size_t{16} << 20U;
+constexpr std::int64_t kRowsBetweenChecks = 1 << 14;
+
+bool is_blank(std::span<const std::string_view> cells) {
+  return std::ranges::all_of(cells, [](std::string_view cell) {
+    return (cell.empty() || cell.front() <= ' ' || cell.front() > '~') && trim(cell).empty();
+  });
+}
+
+std::vector<std::string> allowed_keys(const TableRequest& request) {
+  std::vector<std::string> keys = {"file",    "columns",  "where", "header", "separator",
+                                   "decimal", "encoding", "sheet", "member"};
+  keys.insert(keys.end(), request.column_keys.begin(), request.column_keys.end());
+  keys.insert(keys.end(), request.other_keys.begin(), request.other_keys.end());
+  return keys;
+}
+
+}  // namespace
+
+Setting file_option(const Setting& source, const std::string& key) {
+  return source.is_map() ? source[key] : Setting();
+}
+
+class Table::Reader {
+ public:
+  Reader(Table& table, const Setting& source, const TableRequest& request, const InputPlace& place)
+      : record_(table.record_),
+        positions_(table.positions_),
+        context_(place.context),
+        conditions_(read_conditions(file_option(source, "where"))) {
+    if (source.is_map()) {
+      source.allow_keys(allowed_keys(request));
+    }
+    const bool one_column =
+        !request.rest && std::ranges::count(request.columns, false, &WantedColumn::optional) == 1;
+    records_ = open_records(source, place, one_column, checksum_);
+    read_decimal_mark(file_option(source, "decimal"));
+    take_sample();
+    find_header(source, request);
+    find_columns(source, request);
+  }
+
+  bool next() {
+    while (next_record()) {
+      if (++records_seen_ % kRowsBetweenChecks == 0) {
+        context_.check_cancelled();
+      }
+      if (record_.comment) {
+        ++comments_;
+      } else if (!is_blank(record_.cells)) {
+        ++rows_;
+        if (record_.cells.size() != width_) {
+          fit_width();
+        }
+        if (!repeats_header() && (conditions_.empty() || passes_conditions())) {
+          return true;
+        }
+      }
+    }
+    if (filtered_.count == rows_) {
+      fail_without_rows();
+    }
+    return false;
+  }
+
+  const std::string& name() const { return records_->name; }
+  std::string_view header(std::size_t position) const {
+    return start_.header.empty() ? std::string_view() : start_.header[position];
+  }
+
+  void show_header() {
+    if (start_.header.empty()) {
+      throw InputError(name() + ": a matrix needs names in its first row");
+    }
+    record_.cells.assign(start_.header.begin(), start_.header.end());
+    record_.line = start_.header_line;
+  }
+
+  std::string_view text(std::size_t position) const {
+    const std::string_view cell = trim(record_.cells[position]);
+    if (!is_text(cell)) {
+      fail(position, fmt::format("'{}' is not UTF-8 text; name the file's encoding, as in "
+                                 "`encoding: windows-1252`",
+                                 printable(cell)));
+    }
+    return cell;
+  }
+
+  std::optional<double> number(std::size_t position) {
+    const std::string_view cell = trim(record_.cells[position]);
+    auto value = decimal_comma_ ? parse_with_mark(position, cell) : parse_number(cell);
+    constexpr std::string_view kMinusSign = "\u2212";
+    if (!value && cell.starts_with(kMinusSign)) {
+      value = parse_number(fmt::format("-{}", cell.substr(kMinusSign.size())));
+    }
+    if (value && std::isfinite(*value)) {
+      return value;
+    }
+    if (!is_missing(cell)) {
+      fail(position,
+           fmt::format("expected a finite number, got '{}'; {}", printable(cell),
+                       cell.find(',') != std::string_view::npos && !decimal_comma_
+                           ? "for decimal commas, set `decimal: comma`"
+                           : "write NA for a missing value, or choose others with `columns:`"));
+    }
+    return std::nullopt;
+  }
+
+  TableAccount account() const {
+    TableAccount account{.checksum = checksum_.hex(), .rows = rows_, .filtered = filtered_};
+    account.notes.push_back(describe_columns());
+    if (titles_ + comments_ > 0) {
+      account.notes.push_back(
+          fmt::format("title and comment lines passed over: {}", with_commas(titles_ + comments_)));
+    }
+    return account;
+  }
+
+  [[noreturn]] void fail(std::size_t position, const std::string& cause) const {
+    const std::string column = header(position).empty() || record_.line == start_.header_line
+                                   ? ""
+                                   : fmt::format(" ('{}')", printable(header(position)));
+    throw InputError(
+        fmt::format("{}:{}: column {}{}: {}", name(), record_.line, position + 1, column, cause));
+  }
+
+ private:
+  void read_decimal_mark(const Setting& given) {
+    const std::string mark = given.given() ? given.text() : "";
+    if (given.given() && mark != "," && mark != "comma" && mark != "." && mark != "point") {
+      given.fail("expected comma or point");
+    }
+    decimal_comma_ = given.given() ? mark == "," || mark == "comma" : records_->separator == ';';
+    mark_seen_ = given.given() ? ',' : '\0';
+  }
+
+  /// A semicolon file may use either decimal mark, but with both, one of them groups thousands.
+  std::optional<double> parse_with_mark(std::size_t position, std::string_view cell) {
+    const std::size_t at = cell.find_first_of(".,");
+    if (at == std::string_view::npos || is_missing(cell)) {
+      return parse_number(cell);
+    }
+    std::string pointed(cell);
+    pointed[at] = '.';
+    const auto value = parse_number(pointed);
+    if (value && std::exchange(mark_seen_, cell[at]) == (cell[at] == '.' ? ',' : '.')) {
+      fail(position, fmt::format("'{}' has another decimal mark than the other numbers; write them "
+                                 "all alike, without marks between thousands",
+                                 printable(cell)));
+    }
+    return value;
+  }
+
+  void take_sample() {
+    std::size_t bytes = 0;
+    for (std::size_t rows = 0; rows < kSampleRows && bytes < kSampleBytes;) {
+      if (!records_->next(record_)) {
+        break;
+      }
+      if (!is_blank(record_.cells)) {
+        sample_.push_back(
+            {{record_.cells.begin(), record_.cells.end()}, record_.line, record_.comment});
+        rows += record_.comment ? 0 : 1;
+        for (const std::string_view cell : record_.cells) {
+          bytes += cell.size() + sizeof(std::string);
+        }
+      }
+    }
+    if (sample_.empty()) {
+      throw InputError(name() + ": it is empty; download or save it again");
+    }
+  }
+
+  void find_header(const Setting& source, const TableRequest& request) {
+    if (!records_->header.empty()) {
+      start_.header = records_->header;
+      return;
+    }
+    std::vector<std::string> names = file_option(source, "columns").texts();
+    for (const std::string& key : request.column_keys) {
+      std::ranges::copy(file_option(source, key).texts(), std::back_inserter(names));
+    }
+    std::ranges::transform(conditions_, std::back_inserter(names), &Condition::column);
+    std::erase_if(names,
+                  [](const std::string& column) { return parse_integer(column).has_value(); });
+    start_ = find_start(sample_, names, file_option(source, "header"), request, name());
+    replayed_ = start_.body;
+    titles_ = start_.body - (start_.header.empty() ? 0 : 1);
+
+    // R heads a table with row names by one cell too few.
+    const auto has_row_name = [&](const SampleRow& row) {
+      return row.comment || row.cells.size() == start_.header.size() + 1;
+    };
+    const auto fills_last = [](const SampleRow& row) { return !trim(row.cells.back()).empty(); };
+    const auto body = std::span(sample_).subspan(start_.body);
+    if (start_.header.size() > (request.rest ? 0 : 1) && records_->separator != 0 &&
+        std::ranges::all_of(body, has_row_name) && std::ranges::any_of(body, fills_last) &&
+        (request.rest || std::ranges::all_of(body, [](const SampleRow& row) {
+           return row.comment || parse_integer(row.cells[0]);
+         }))) {
+      start_.header.insert(start_.header.begin(), "");
+    }
+  }
+
+  void find_columns(const Setting& source, const TableRequest& request) {
+    const auto body = std::span(sample_).subspan(start_.body);
+    const auto first = std::ranges::find(body, false, &SampleRow::comment);
+    if (first == body.end()) {
+      fail_without_rows();
+    }
+    const std::int64_t line = start_.header.empty() ? first->line : start_.header_line;
+    const ColumnFinder finder(start_, body, line > 0 ? fmt::format("{}:{}", name(), line) : name());
+    width_ = finder.width();
+    positions_ = finder.choose(file_option(source, "columns"), request);
+    for (std::size_t i = 0; i < positions_.size(); ++i) {
+      if (i >= request.columns.size() || !request.columns[i].optional) {
+        needed_ = std::max(needed_, positions_[i] + 1);
+      }
+    }
+    for (const std::string& key : request.column_keys) {
+      if (const Setting column = file_option(source, key); column.given()) {
+        positions_.push_back(finder.find(column.text()));
+      }
+    }
+    for (const Condition& condition : conditions_) {
+      condition_positions_.push_back(finder.find(condition.column));
+    }
+    if (start_.header_line > 0) {
+      first_header_ = header(positions_.front());
+    }
+  }
+
+  bool next_record() {
+    if (replayed_ == sample_.size()) {
+      return records_->next(record_);
+    }
+    const SampleRow& row = sample_[replayed_++];
+    record_.cells.assign(row.cells.begin(), row.cells.end());
+    record_.line = row.line;
+    record_.comment = row.comment;
+    return true;
+  }
+
+  /// A sheet leaves out empty cells. In text, a wrong count means that cells have shifted.
+  void fit_width() {
+    const std::size_t cells = record_.cells.size();
+    const bool shifts = records_->separator != '\t' || !start_.header.empty();
+    const bool too_many =
+        cells > width_ && shifts && !is_blank(std::span(record_.cells).subspan(width_));
+    if (records_->separator != 0 && (cells < needed_ || too_many)) {
+      throw InputError(fmt::format(
+          "{}:{}: the row that starts with '{}' has {} cells, but the table has {} columns; {}",
+          name(), record_.line, printable(record_.cells.front()), cells, width_,
+          too_many ? "put quotes around a cell that holds the separator"
+                   : "complete the row, or remove it"));
+    }
+    record_.cells.resize(width_);
+  }
+
+  bool repeats_header() {
+    if (record_.cells[positions_.front()] != first_header_ || first_header_.empty()) {
+      return false;
+    }
+    const auto same = [&](std::size_t at) { return trim(record_.cells[at]) == header(at); };
+    if (std::ranges::all_of(positions_, same)) {
+      filtered_.add([&] { return fmt::format("line {}: the header again", record_.line); });
+      return true;
+    }
+    if (start_.inferred) {
+      fail(positions_.front(),
+           fmt::format("'{}' also stands in line {}, which looks like a header; set `header: true` "
+                       "or `header: false`",
+                       printable(first_header_), start_.header_line));
+    }
+    return false;
+  }
+
+  bool passes_conditions() {
+    for (std::size_t i = 0; i < conditions_.size(); ++i) {
+      const std::size_t position = condition_positions_[i];
+      if (!holds(conditions_[i], position)) {
+        filtered_.add([&] {
+          return fmt::format("line {}: {} is '{}'", record_.line, conditions_[i].column,
+                             printable(trim(record_.cells[position])));
+        });
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool holds(const Condition& condition, std::size_t position) {
+    if (!condition.compares_numbers()) {
+      return condition.holds(text(position));
+    }
+    auto value = parse_date(trim(record_.cells[position]));
+    value = value ? value : number(position);
+    return value && condition.holds(*value);
+  }
+
+  std::string describe_columns() const {
+    constexpr std::size_t kListed = 4;
+    std::vector<std::string> columns;
+    for (const std::size_t at : std::span(positions_).first(std::min(positions_.size(), kListed))) {
+      columns.push_back(header(at).empty() ? std::to_string(at + 1)
+                                           : fmt::format("'{}'", printable(header(at))));
+    }
+    return fmt::format(
+        "columns {}{}{}", fmt::join(columns, ", "),
+        positions_.size() > kListed ? fmt::format(" and {} more", positions_.size() - kListed) : "",
+        start_.header.empty()    ? "; no header"
+        : start_.header_line > 0 ? fmt::format("; header in line {}", start_.header_line)
+                                 : "");
+  }
+
+  [[noreturn]] void fail_without_rows() const {
+    if (rows_ > 0) {
+      throw InputError(fmt::format("{}: `where:` keeps none of its {} rows ({}); check the values",
+                                   name(), with_commas(rows_),
+                                   fmt::join(filtered_.examples, "; ")));
+    }
+    throw InputError(name() +
+                     ": it has a header or comments but no rows; download or save it again, or "
+                     "set `header: false`");
+  }
+
+  Record& record_;
+  std::vector<std::size_t>& positions_;
+  const Context& context_;
+  std::vector<Condition> conditions_;
+  std::vector<std::size_t> condition_positions_;
+  Checksum checksum_;
+  std::unique_ptr<Records> records_;
+
+  std::vector<SampleRow> sample_;
+  std::size_t replayed_ = 0;
+  TableStart start_;
+  std::string_view first_header_;
+  std::size_t width_ = 0;
+  /// The cells that a row of text must have.
+  std::size_t needed_ = 0;
+  bool decimal_comma_ = false;
+  char mark_seen_ = 0;
+
+  std::int64_t records_seen_ = 0;
+  std::int64_t rows_ = 0;
+  std::int64_t titles_ = 0;
+  std::int64_t comments_ = 0;
+  Tally filtered_;
+};
+
+Table::Table(const Setting& source, const TableRequest& request, const InputPlace& place)
+    : reader_(std::make_unique<Reader>(*this, source, request, place)) {}
+Table::~Table() = default;
+
+bool Table::next() {
+  return reader_->next();
+}
+std::string_view Table::header(std::size_t column) const {
+  return reader_->header(positions_[column]);
+}
+std::string_view Table::text(std::size_t column) const {
+  return reader_->text(positions_[column]);
+}
+std::optional<double> Table::number(std::size_t column) const {
+  return reader_->number(positions_[column]);
+}
+const std::string& Table::name() const {
+  return reader_->name();
+}
+void Table::show_header() {
+  reader_->show_header();
+}
+TableAccount Table::account() const {
+  return reader_->account();
+}
+void Table::fail(std::size_t column, const std::string& cause) const {
+  reader_->fail(positions_[column], cause);
+}
+
+}  // namespace hgcn
