@@ -1,0 +1,11 @@
+add_executable(hgcn_cli
+  arguments.cpp
+  main.cpp
+  options.cpp
+  parse.cpp
+  terminal.cpp
+)
+set_target_properties(hgcn_cli PROPERTIES OUTPUT_NAME hgcn)
+target_link_libraries(hgcn_cli PRIVATE hgcn CLI11::CLI11 indicators::indicators)
+# The command only converts arguments; optimising CLI11 would take longer than it ever saves.
+target_compile_options(hgcn_cli PRIVATE -O0)

@@ -7,7 +7,7 @@
 
 #include "hgcn/pipeline/config.hpp"
 
-// CLI11 is slow to compile, so only main.cpp sees it; each command describes itself with these.
+// CLI11 is slow to compile, so only parse.cpp sees it; each command describes itself with these.
 namespace hgcn::cli {
 
 /// One argument of a command. `name` is `CONFIG` for a positional, or `--out`.

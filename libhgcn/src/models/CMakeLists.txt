@@ -1,2 +1,7 @@
 target_sources(hgcn PRIVATE
+  degree.cpp
+  model.cpp
+  model_file.cpp
+  model_spec.cpp
+  registry.cpp
 )

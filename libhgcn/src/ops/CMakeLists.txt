@@ -5,4 +5,6 @@ target_sources(hgcn PRIVATE
   skipgram_kernel.cpp
   skipgram_round.cpp
   walks.cpp
+  device.cpp
+  tensors.cpp
 )

@@ -1,2 +1,5 @@
 target_sources(hgcn PRIVATE
+  config.cpp
+  reference.cpp
+  train.cpp
 )
