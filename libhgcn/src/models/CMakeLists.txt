@@ -4,4 +4,9 @@ target_sources(hgcn PRIVATE
   model_file.cpp
   model_spec.cpp
   registry.cpp
+  embedding_model.cpp
+  gclmi.cpp
+  hgcnmda.cpp
+  negatives.cpp
+  training.cpp
 )

@@ -7,5 +7,7 @@ namespace hgcn {
 class Model;
 
 std::unique_ptr<Model> make_degree();
+std::unique_ptr<Model> make_hgcnmda();
+std::unique_ptr<Model> make_gclmi();
 
 }  // namespace hgcn

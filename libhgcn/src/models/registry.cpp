@@ -14,6 +14,8 @@ std::vector<ModelEntry>& entries() {
   // clang-format off
   static std::vector<ModelEntry> all = {
       {"degree", "The product of the two nodes' degrees: popularity alone.", make_degree},
+      {"hgcnmda", "Graph convolutions over a protein network, pooled over each node's genes, with a bilinear decoder (Li et al. 2019).", make_hgcnmda},
+      {"gclmi", "A graph-convolutional autoencoder of the links and the nodes' profiles (Huang et al. 2019).", make_gclmi},
   };
   // clang-format on
   return all;

@@ -1,2 +1,5 @@
 target_sources(hgcn PRIVATE
+  gclmi.cpp
+  hgcnmda.cpp
+  layers.cpp
 )

@@ -7,4 +7,8 @@ target_sources(hgcn PRIVATE
   walks.cpp
   device.cpp
   tensors.cpp
+  graph.cpp
+  kernels.cpp
+  rows.cpp
+  sparse.cpp
 )

@@ -33,14 +33,6 @@ const at::Tensor& expect(const State& state, const std::string& name, at::IntArr
 /// One value an epoch for each named curve, such as "loss".
 using TrainingCurves = std::map<std::string, std::vector<float>>;
 
-/// One vector a node: [rows, width] and [columns, width].
-struct Embeddings {
-  at::Tensor rows;
-  at::Tensor columns;
-
-  const at::Tensor& of(Side side) const { return side == Side::Rows ? rows : columns; }
-};
-
 /// How far each kind of evidence moves the scores of some pairs.
 struct Attribution {
   /// Such as "popularity", "links", "genes", "ontology" or "seed sites".

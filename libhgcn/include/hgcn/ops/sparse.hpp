@@ -8,15 +8,28 @@
 
 namespace hgcn {
 
+/// A sparse matrix as plain parts: a pattern, and one weight an entry on any device.
+struct WeightedMatrix {
+  /// Throws `Error` if the counts differ.
+  WeightedMatrix(Adjacency entries, at::Tensor values);
+  /// Every weight 1, in float32.
+  explicit WeightedMatrix(const Adjacency& entries, at::Device device = at::kCPU);
+  /// From a two-dimensional COO or CSR tensor; repeated entries are summed. Throws `Error`
+  /// otherwise.
+  WeightedMatrix(const at::Tensor& sparse);  // NOLINT(google-explicit-constructor)
+
+  Adjacency pattern;
+  at::Tensor weights;
+};
+
 /// A constant sparse matrix, prepared for many products: it is kept in CSR form together with its
 /// transpose, so the gradient is another row-wise product. Copies share storage.
 class SparseMatrix {
  public:
-  /// From a two-dimensional COO or CSR tensor on any device; repeated entries are summed.
+  /// From whatever makes a `WeightedMatrix`.
+  explicit SparseMatrix(const WeightedMatrix& matrix);
   SparseMatrix(const at::Tensor& sparse);  // NOLINT(google-explicit-constructor)
-  /// From a pattern and one value an entry, on the device of `values`.
   SparseMatrix(const Adjacency& pattern, const at::Tensor& values);
-  /// The float32 0/1 matrix.
   explicit SparseMatrix(const Adjacency& pattern, at::Device device = at::kCPU);
 
   std::int64_t rows() const;
@@ -31,6 +44,7 @@ class SparseMatrix {
 
  private:
   struct Csr;
+  struct Product;
   SparseMatrix(std::shared_ptr<const Csr> matrix, std::shared_ptr<const Csr> transpose)
       : matrix_(std::move(matrix)), transpose_(std::move(transpose)) {}
 

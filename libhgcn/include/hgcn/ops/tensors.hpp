@@ -23,6 +23,14 @@ struct PairIndex {
   PairIndex to(at::Device device) const { return {rows.to(device), columns.to(device)}; }
 };
 
+/// One vector a node: [rows, width] and [columns, width].
+struct Embeddings {
+  at::Tensor rows;
+  at::Tensor columns;
+
+  const at::Tensor& of(Side side) const { return side == Side::Rows ? rows : columns; }
+};
+
 PairIndex to_tensor(std::span<const Pair> pairs);
 std::vector<Pair> to_pairs(const PairIndex& pairs);
 

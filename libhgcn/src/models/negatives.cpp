@@ -1,0 +1,163 @@
+#include "hgcn/models/negatives.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/randint.h>
+#include <ATen/ops/searchsorted.h>
+#include <ATen/ops/tensor.h>
+
+namespace hgcn {
+namespace {
+
+constexpr std::int64_t kBlockCells = 1 << 22;
+
+/// The excluded pairs among `rows` x `columns`, as cell numbers counted row by row, in order.
+std::vector<std::int64_t> excluded_cells(std::span<const Index> rows,
+                                         std::span<const Index> columns,
+                                         const Adjacency& excluded) {
+  std::vector<std::int64_t> place(excluded.columns(), -1);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    place[columns[i]] = static_cast<std::int64_t>(i);
+  }
+  std::vector<std::int64_t> cells;
+  for (std::int64_t i = 0; i < std::ssize(rows); ++i) {
+    for (const Index column : excluded[rows[i]]) {
+      if (place[column] >= 0) {
+        cells.push_back((i * std::ssize(columns)) + place[column]);
+      }
+    }
+  }
+  return cells;
+}
+
+PairIndex pairs_at(const at::Tensor& cells, const PairIndex& nodes) {
+  const std::int64_t width = nodes.columns.size(0);
+  return {nodes.rows.index_select(0, cells.div(width, "floor")),
+          nodes.columns.index_select(0, cells.remainder(width))};
+}
+
+}  // namespace
+
+std::vector<Index> warm_nodes(const Study& study, Side side) {
+  std::vector<Index> nodes;
+  for (Index node = 0; node < study.nodes(side).size(); ++node) {
+    if (study.partners(side).degree(node) > 0) {
+      nodes.push_back(node);
+    }
+  }
+  return nodes;
+}
+
+// The unknown cell of rank r is r plus the number of links before it, which is the number of links
+// with at most r unknown cells before them. So no draw is ever rejected, however dense the links.
+UniformNegatives::UniformNegatives(const Study& study, Random random, at::Device device)
+    : random_(random), generator_(make_generator(random, device)) {
+  const std::vector<Index> rows = warm_nodes(study, Side::Rows);
+  const std::vector<Index> columns = warm_nodes(study, Side::Columns);
+  warm_ = PairIndex{to_tensor(rows), to_tensor(columns)}.to(device);
+
+  std::vector<std::int64_t> before = excluded_cells(rows, columns, study.partners(Side::Rows));
+  for (std::int64_t link = 0; link < std::ssize(before); ++link) {
+    before[link] -= link;
+  }
+  available_ = (std::ssize(rows) * std::ssize(columns)) - std::ssize(before);
+  before.push_back(std::numeric_limits<std::int64_t>::max());
+  unknown_before_ = at::tensor(before, at::kLong).to(device);
+
+  constexpr std::int64_t kStretchesPerLink = 8;
+  guide_shift_ =
+      std::bit_width<std::uint64_t>(available_ / (kStretchesPerLink * std::ssize(before)));
+  for (std::int64_t rank = 0, links = 0; rank < available_;
+       rank += std::int64_t{1} << guide_shift_) {
+    while (before[links] <= rank) {
+      ++links;
+    }
+    guide_.push_back(links);
+  }
+}
+
+PairIndex UniformNegatives::draw(std::int64_t count) {
+  if (available_ == 0) {
+    return to_tensor(std::span<const Pair>()).to(unknown_before_.device());
+  }
+  if (unknown_before_.is_cpu()) {
+    return draw_on_cpu(count);
+  }
+  const at::Tensor ranks = at::randint(available_, {count}, generator_, unknown_before_.options());
+  return pairs_at(
+      ranks + at::searchsorted(unknown_before_, ranks, /*out_int32=*/false, /*right=*/true), warm_);
+}
+
+PairIndex UniformNegatives::draw_on_cpu(std::int64_t count) {
+  PairIndex drawn{at::empty({count}, at::kLong), at::empty({count}, at::kLong)};
+  auto* rows = drawn.rows.data_ptr<std::int64_t>();
+  auto* columns = drawn.columns.data_ptr<std::int64_t>();
+  const auto* before = unknown_before_.const_data_ptr<std::int64_t>();
+  const auto* warm_rows = warm_.rows.const_data_ptr<std::int64_t>();
+  const auto* warm_columns = warm_.columns.const_data_ptr<std::int64_t>();
+  const std::int64_t width = warm_.columns.size(0);
+  for (std::int64_t i = 0; i < count; ++i) {
+    const std::int64_t rank = random_.below(available_);
+    std::int64_t links = guide_[rank >> guide_shift_];
+    while (before[links] <= rank) {
+      ++links;
+    }
+    rows[i] = warm_rows[(rank + links) / width];
+    columns[i] = warm_columns[(rank + links) % width];
+  }
+  return drawn;
+}
+
+FarthestNegatives::FarthestNegatives(std::span<const Index> rows, std::span<const Index> columns,
+                                     const Adjacency& excluded, at::Device device)
+    : nodes_(PairIndex{to_tensor(rows), to_tensor(columns)}.to(device)),
+      block_rows_(1 + (kBlockCells / (std::ssize(columns) + 1))) {
+  const std::vector<std::int64_t> cells = excluded_cells(rows, columns, excluded);
+  const std::int64_t all_cells = std::ssize(rows) * std::ssize(columns);
+  const std::int64_t block_cells = block_rows_ * std::ssize(columns);
+  available_ = all_cells - std::ssize(cells);
+  for (std::int64_t start = 0; start < all_cells; start += block_cells) {
+    const std::vector in_block(std::ranges::lower_bound(cells, start),
+                               std::ranges::lower_bound(cells, start + block_cells));
+    excluded_.push_back((at::tensor(in_block, at::kLong) - start).to(device));
+  }
+}
+
+PairIndex FarthestNegatives::find(const Embeddings& embeddings, const PairIndex& links,
+                                  FarthestRule rule, std::int64_t count) const {
+  const at::Tensor all_rows = embeddings.rows.detach();
+  const at::Tensor all_columns = embeddings.columns.detach();
+  at::Tensor rows = all_rows.index_select(0, nodes_.rows);
+  const at::Tensor columns = all_columns.index_select(0, nodes_.columns);
+  if (rule == FarthestRule::FromMean) {
+    const PairIndex ends = links.to(rows.device());
+    rows =
+        rows -
+        (all_rows.index_select(0, ends.rows) - all_columns.index_select(0, ends.columns)).mean(0);
+  }
+  const at::Tensor column_squares = columns.square().sum(1);
+
+  count = std::min(count, available_);
+  at::Tensor distances = at::empty({0}, rows.options());
+  at::Tensor cells = at::empty({0}, nodes_.rows.options());
+  for (std::int64_t block = 0; block < std::ssize(excluded_); ++block) {
+    const at::Tensor part = rows.slice(0, block * block_rows_, (block + 1) * block_rows_);
+    const at::Tensor squared =
+        (part.square().sum(1, true) + column_squares).addmm_(part, columns.t(), 1, -2).view(-1);
+    squared.index_fill_(0, excluded_[block], -std::numeric_limits<double>::infinity());
+    const auto [far, far_cells] = squared.topk(std::min(count, squared.numel()), 0, true, false);
+    const at::Tensor merged = at::cat({distances, far});
+    const auto [best, kept] = merged.topk(std::min(count, merged.numel()), 0, true, false);
+    distances = best;
+    cells =
+        at::cat({cells, far_cells + (block * block_rows_ * columns.size(0))}).index_select(0, kept);
+  }
+  return pairs_at(cells, nodes_);
+}
+
+}  // namespace hgcn

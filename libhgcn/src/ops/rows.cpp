@@ -1,0 +1,87 @@
+#include "hgcn/ops/rows.hpp"
+
+#include <algorithm>
+
+#include <ATen/ops/empty.h>
+#include <ATen/ops/zeros_like.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <torch/csrc/autograd/custom_function.h>
+
+#include "hgcn/core/error.hpp"
+#include "ops/has_kernels.hpp"
+#include "ops/kernels.hpp"
+
+namespace hgcn {
+namespace {
+
+using torch::autograd::AutogradContext;
+using torch::autograd::variable_list;
+
+/// From contiguous {left, right, rows, columns}.
+kernels::RowPairs view_of(const variable_list& inputs) {
+  return {inputs[0].const_data_ptr<float>(),
+          inputs[1].const_data_ptr<float>(),
+          inputs[0].size(1),
+          inputs[2].const_data_ptr<std::int64_t>(),
+          inputs[3].const_data_ptr<std::int64_t>(),
+          inputs[2].size(0)};
+}
+
+struct PairDots : torch::autograd::Function<PairDots> {
+  static at::Tensor forward(AutogradContext* context, const at::Tensor& left,
+                            const at::Tensor& right, const at::Tensor& rows,
+                            const at::Tensor& columns) {
+    const variable_list inputs = {left, right, rows, columns};
+    context->save_for_backward(inputs);
+    at::Tensor out = at::empty({rows.size(0)}, left.options());
+    kernels::pair_dots(view_of(inputs), out.data_ptr<float>());
+    return out;
+  }
+
+  static variable_list backward(AutogradContext* context, const variable_list& gradients) {
+    const variable_list inputs = context->get_saved_variables();
+    const at::Tensor gradient = gradients[0].contiguous();
+    const at::Tensor left = at::zeros_like(inputs[0]);
+    const at::Tensor right = at::zeros_like(inputs[1]);
+    kernels::add_pair_gradients(view_of(inputs), gradient.const_data_ptr<float>(),
+                                left.data_ptr<float>(), right.data_ptr<float>());
+    return {left, right, at::Tensor(), at::Tensor()};
+  }
+};
+
+at::Tensor checked_index(const at::Tensor& index, std::int64_t size) {
+  at::Tensor checked = index.to(at::kCPU, at::kLong).contiguous();
+  const std::span values(checked.const_data_ptr<std::int64_t>(), checked.numel());
+  if (std::ranges::any_of(values,
+                          [size](std::int64_t value) { return value < 0 || value >= size; })) {
+    throw Error(fmt::format("a pair names a row outside 0 to {}", size - 1));
+  }
+  return checked;
+}
+
+}  // namespace
+
+at::Tensor pair_dots(const at::Tensor& left, const at::Tensor& right, const PairIndex& pairs) {
+  if (left.dim() != 2 || right.dim() != 2 || left.size(1) != right.size(1) ||
+      pairs.rows.dim() != 1 || pairs.rows.sizes() != pairs.columns.sizes()) {
+    throw Error(fmt::format(
+        "expected two matrices of one width and two indices of one length, got {}, {}, {} and {}",
+        left.sizes().vec(), right.sizes().vec(), pairs.rows.sizes().vec(),
+        pairs.columns.sizes().vec()));
+  }
+  if (!has_kernels(left) || !has_kernels(right)) {
+    const PairIndex index = pairs.to(left.device());
+    return left.index_select(0, index.rows).mul(right.index_select(0, index.columns)).sum(1);
+  }
+  return PairDots::apply(left.contiguous(), right.contiguous(),
+                         checked_index(pairs.rows, left.size(0)),
+                         checked_index(pairs.columns, right.size(0)));
+}
+
+at::Tensor unit_rows(const at::Tensor& matrix) {
+  constexpr double kSmallestSquare = 1e-12;
+  return matrix.mul(matrix.square().sum(1, true).clamp_min(kSmallestSquare).rsqrt());
+}
+
+}  // namespace hgcn
