@@ -2,9 +2,9 @@
 
 #include <memory>
 
-namespace hgcn {
+#include "hgcn/models/model.hpp"
 
-class Model;
+namespace hgcn {
 
 std::unique_ptr<Model> make_degree();
 std::unique_ptr<Model> make_hgcnmda();

@@ -35,6 +35,7 @@ class GclmiModel : public EmbeddingModel {
  public:
   void declare(OptionTable& table) override { options_.declare(table); }
 
+  bool reads_side_data(Side side) const override { return uses_profiles(study().nodes(side)); }
   std::optional<float> threshold() const override { return 0.5F; }
 
   // A node without links has only its own profile in G, and has learned no bias.

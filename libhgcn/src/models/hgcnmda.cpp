@@ -169,7 +169,7 @@ class HgcnmdaModel : public EmbeddingModel {
     const double terms = shape.filter == nn::Filter::Gcn ? 1 : shape.order + 1;
     require_memory(4 * sizeof(float) * terms * shape.layers * shape.width * (genes + shape.width),
                    "hgcnmda", "lower width, layers or order");
-    return {inputs, shape, random};
+    return nn::Hgcnmda(inputs, shape, random);
   }
 
   /// Draws one epoch's negatives, given that epoch's embeddings.
