@@ -1,9 +1,11 @@
 add_executable(hgcn_cli
   arguments.cpp
+  evaluate.cpp
   main.cpp
   options.cpp
   parse.cpp
   terminal.cpp
+  tune.cpp
 )
 set_target_properties(hgcn_cli PROPERTIES OUTPUT_NAME hgcn)
 target_link_libraries(hgcn_cli PRIVATE hgcn CLI11::CLI11 indicators::indicators)

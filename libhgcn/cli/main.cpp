@@ -18,6 +18,8 @@ constexpr int kBadInput = 2;
 void run(int argc, char** argv) {
   // clang-format off
   const std::vector<Command> commands = {
+      evaluate_command(),
+      tune_command(),
       options_command(),
   };
   // clang-format on

@@ -1,5 +1,7 @@
 target_sources(hgcn PRIVATE
   config.cpp
+  evaluate.cpp
   reference.cpp
   train.cpp
+  tune.cpp
 )

@@ -5,6 +5,7 @@
 #include "hgcn/core/context.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/text.hpp"
+#include "hgcn/eval/tuning.hpp"
 #include "hgcn/models/registry.hpp"
 
 namespace hgcn {
@@ -23,7 +24,13 @@ Topic topic_of(const char* name, const char* summary) {
 }
 
 std::vector<Topic> topics() {
-  std::vector<Topic> all = {topic_of<Context>("run", "Keys at the top level of a config.")};
+  std::vector<Topic> all = {
+      topic_of<Context>("run", "Keys at the top level of a config."),
+      topic_of<EvaluationOptions>(
+          "evaluation", "The protocol of `hgcn evaluate`; see [evaluation](evaluation.md)."),
+      topic_of<TuneOptions>(
+          "tune",
+          "The search of `hgcn tune`, beside its `space`; see [tuning](evaluation.md#tuning).")};
   for (const ModelEntry& entry : registered_models()) {
     all.push_back({entry.name, entry.summary, ModelSpec(entry.name.c_str()).help()});
   }

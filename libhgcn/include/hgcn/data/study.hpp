@@ -39,6 +39,8 @@ class Study {
   Study with_links(std::span<const Pair> links) const;
   /// The same without these links.
   Study without_links(std::span<const Pair> hidden) const;
+  /// The same links, undated.
+  Study without_dates() const { return {side_data_, links()}; }
   /// The same with one more node, without links, at the end of `side`. No other index moves.
   Study with_node(Side side, const NewNode& node) const;
 

@@ -25,6 +25,8 @@ struct Protocol {
   std::vector<int> top;
   /// In leave-one-out, the links that one repeat pools; otherwise 0.
   std::int64_t pooled_links = 0;
+  /// Whether a fit that diverges gives the result `{"failure": cause}`, and does not stop the run.
+  bool may_fail = false;
 };
 
 /// One fit and its measurement. With the study, it is all that the result depends on.
@@ -50,6 +52,8 @@ class JobRunner {
   Json run(const Job& job, const Context& context = {}) const;
 
  private:
+  Json fit_and_measure(const Job& job, const Context& context) const;
+
   Study study_;
   /// Each fold's `farthest` negatives, so that the models of a comparison share one search.
   mutable Memo farthest_;

@@ -20,6 +20,9 @@ struct Fold {
   std::vector<Pair> validation;
   /// Set if `test` is every link of some nodes on this side. Only their pairs are then ranked.
   std::optional<Side> whole_nodes;
+  /// Whether `test` came after the training links. Only then may a model see dates, since one that
+  /// does will learn to foresee new links.
+  bool later = false;
 
   bool operator==(const Fold&) const = default;
 };

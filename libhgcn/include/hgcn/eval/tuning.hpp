@@ -35,6 +35,8 @@ struct Trial {
   Candidate candidate;
   /// Over the inner folds.
   std::map<std::string, Estimate> metrics;
+  /// Why it has no metrics, such as a loss that diverged; empty otherwise.
+  std::string failure;
 };
 
 struct Tuning {
