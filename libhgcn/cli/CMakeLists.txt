@@ -6,6 +6,7 @@ add_executable(hgcn_cli
   parse.cpp
   terminal.cpp
   tune.cpp
+  train.cpp
 )
 set_target_properties(hgcn_cli PROPERTIES OUTPUT_NAME hgcn)
 target_link_libraries(hgcn_cli PRIVATE hgcn CLI11::CLI11 indicators::indicators)

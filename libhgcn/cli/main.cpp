@@ -20,6 +20,7 @@ void run(int argc, char** argv) {
   const std::vector<Command> commands = {
       evaluate_command(),
       tune_command(),
+      train_command(),
       options_command(),
   };
   // clang-format on

@@ -1,0 +1,41 @@
+# Every target sets up what it needs inside this folder: the environment in .conda/, the rest in build/.
+ENV := $(CURDIR)/.conda
+JOBS ?= $(shell nproc)
+USER_PATH := $(PATH)
+export PATH := $(ENV)/bin:$(PATH)
+
+.PHONY: build command demo test lint docs clean
+
+build: build/build.ninja
+	cmake --build build --parallel $(JOBS)
+
+# Only build/bin/hgcn, which takes a fraction of the time.
+command: build/build.ninja
+	cmake --build build --parallel $(JOBS) --target hgcn_cli
+
+demo: command
+	scripts/demo.sh build/bin/hgcn results/demo
+
+test: build
+	ctest --test-dir build --verbose --no-tests=error
+	python -m pytest
+
+lint: build/build.ninja .cache/lint/.created
+	scripts/lint.sh "$(CURDIR)/.cache/lint" "$(ENV)"
+
+docs: command
+	build/bin/hgcn options > docs/options.md
+
+clean:
+	rm -rf build
+
+.conda/.created: environment.yml
+.cache/lint/.created: .ci/tools.yml
+.conda/.created .cache/lint/.created:
+	PATH="$(USER_PATH)" scripts/create_env.sh $< "$(CURDIR)/$(@D)"
+	touch $@
+
+build/build.ninja: .conda/.created
+	cmake -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$(ENV)" \
+	  -DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" \
+	  -DCMAKE_CXX_COMPILER_LAUNCHER="$(ENV)/bin/ccache" -DPython_EXECUTABLE="$(ENV)/bin/python"

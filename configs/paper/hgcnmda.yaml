@@ -1,0 +1,23 @@
+# HGCNMDA as published: its own settings, and the authors' rule for training and test negatives.
+data:
+  root: ../../data/hgcnmda
+  links: {file: bio-diease-mirna.csv, types: [disease, mirna], columns: [Mesh.id, mirNA]}
+  networks:
+    - {file: bio-diease-gene.csv, types: [disease, gene]}
+    - {file: bio-mirna-gene.csv, types: [mirna, gene]}
+    - {file: bio-ppi.csv, types: [gene, gene]}
+  require: gene
+model:
+  name: hgcnmda
+  features: node2vec
+  node2vec: {dimensions: 128}
+  centre: false
+  filter: gcn
+  layers: 2
+  width: 32
+  negatives: farthest
+  negative_ratio: 1
+  epochs: 100
+  learning_rate: 0.001
+  l2: 5e-4
+evaluation: {split: links, folds: 5, negatives: farthest}

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Checks the format, lint and types of all code: lint.sh TOOLS_PREFIX ENV_PREFIX
+set -euo pipefail
+tools=$1/bin
+env=$2
+
+sources() { git ls-files -z --cached --others --exclude-standard "$@"; }
+
+sources '*.cpp' '*.hpp' | xargs -0 "$tools/clang-format" --dry-run --Werror
+"$tools/ruff" format --check
+"$tools/ruff" check
+"$tools/mypy" --python-executable "$env/bin/python"
+
+# clang has to read the same standard library as the environment's g++.
+target=$("$env/bin/g++" -dumpmachine)
+sources '*.cpp' | xargs -0 -n 1 -P "$(nproc)" "$tools/clang-tidy" -p build --quiet \
+  --extra-arg=--target="$target" --extra-arg=--gcc-toolchain="$env" \
+  --extra-arg=--sysroot="$env/$target/sysroot" --extra-arg=-Wno-unused-command-line-argument \
+  --extra-arg=-fno-caret-diagnostics
+echo "Format, lint and types are clean."
