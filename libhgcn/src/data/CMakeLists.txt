@@ -10,5 +10,11 @@ target_sources(hgcn PRIVATE
   node_data.cpp
   pair_rows.cpp
   summary.cpp
+  edge_list.cpp
+  new_node.cpp
+  pair_list.cpp
+  simulate.cpp
+  simulation_files.cpp
+  sort_pairs.cpp
   text_codes.cpp
 )

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include <fmt/format.h>
 
+#include "data/sort_pairs.hpp"
 #include "hgcn/core/memory.hpp"
 #include "hgcn/core/text.hpp"
 #include "hgcn/io/cells.hpp"
@@ -178,31 +178,6 @@ void count_loss(PairRows& rows, Pair row, const JoinedEnd& first, const JoinedEn
   } else {
     rows.fates.unmatched.add([&] { return rows.end(side).describe(code); });
   }
-}
-
-/// Sorts by counting on each end in turn, which is linear and much faster than comparing.
-void sort_distinct(std::vector<Pair>& pairs, Index rows, Index columns) {
-  if (!std::ranges::is_sorted(pairs)) {
-    std::vector<Index> rows_by_column(pairs.size());
-    std::vector<std::uint32_t> next_of_row(rows + 1);
-    std::vector<std::uint32_t> next_of_column(columns + 1);
-    for (const Pair pair : pairs) {
-      ++next_of_row[pair.row + 1];
-      ++next_of_column[pair.column + 1];
-    }
-    std::partial_sum(next_of_row.begin(), next_of_row.end(), next_of_row.begin());
-    std::partial_sum(next_of_column.begin(), next_of_column.end(), next_of_column.begin());
-    for (const Pair pair : pairs) {
-      rows_by_column[next_of_column[pair.column]++] = pair.row;
-    }
-    std::uint32_t at = 0;
-    for (Index column = 0; column < columns; ++column) {
-      for (; at < next_of_column[column]; ++at) {
-        pairs[next_of_row[rows_by_column[at]]++] = {rows_by_column[at], column};
-      }
-    }
-  }
-  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
 }
 
 /// Finds the rows that add no edge, and each edge's earliest date. If rows and edges were one to

@@ -13,6 +13,7 @@ target_sources(hgcn PRIVATE
   row_filter.cpp
   separator.cpp
   table.cpp
+  table_writer.cpp
 )
 if(HGCN_WITH_ARCHIVES)
   target_sources(hgcn PRIVATE workbook.cpp zip.cpp)

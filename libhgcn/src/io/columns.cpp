@@ -82,7 +82,7 @@ std::vector<std::size_t> ColumnFinder::usable_columns(const TableRequest& reques
   // In a table of numbers, numbers in the first column are identifiers unless names follow.
   const bool spare = request.rest
                          ? usable.size() > 2 && may_hold(request.columns[0], key(usable[1]))
-                         : usable.size() > request.columns.size() - request.columns.back().optional;
+                         : std::ssize(usable) > request.required_columns();
   if (spare && numbers_rows(usable.front())) {
     usable.erase(usable.begin());
   }
@@ -137,7 +137,7 @@ std::vector<std::size_t> ColumnFinder::choose(const Setting& given,
     chosen.push_back(find(column));
   }
   const auto& wanted = request.columns;
-  if (std::ssize(chosen) < std::ranges::count(wanted, false, &WantedColumn::optional) ||
+  if (std::ssize(chosen) < request.required_columns() ||
       (chosen.size() > wanted.size() && !request.rest)) {
     std::vector<std::string> names(wanted.size());
     std::ranges::transform(wanted, names.begin(), [](auto& column) { return column.names[0]; });

@@ -37,6 +37,10 @@ std::vector<std::string> allowed_keys(const TableRequest& request) {
 
 }  // namespace
 
+std::int64_t TableRequest::required_columns() const {
+  return std::ranges::count(columns, false, &WantedColumn::optional);
+}
+
 Setting file_option(const Setting& source, const std::string& key) {
   return source.is_map() ? source[key] : Setting();
 }
@@ -51,8 +55,7 @@ class Table::Reader {
     if (source.is_map()) {
       source.allow_keys(allowed_keys(request));
     }
-    const bool one_column =
-        !request.rest && std::ranges::count(request.columns, false, &WantedColumn::optional) == 1;
+    const bool one_column = !request.rest && request.required_columns() == 1;
     records_ = open_records(source, place, one_column, checksum_);
     read_decimal_mark(file_option(source, "decimal"));
     take_sample();

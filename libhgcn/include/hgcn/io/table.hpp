@@ -46,6 +46,8 @@ struct TableRequest {
   std::function<bool(std::string_view cell)> is_known;
   /// Whether the first row is a header unless `header:` says otherwise.
   bool headed = false;
+
+  std::int64_t required_columns() const;
 };
 
 /// A count of rows, and the first few of them in words.

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "hgcn/data/adjacency.hpp"
+
+namespace hgcn {
+
+/// Sorts the pairs of a `rows` x `columns` matrix and drops repeats, in linear time.
+void sort_distinct(std::vector<Pair>& pairs, Index rows, Index columns);
+
+}  // namespace hgcn
