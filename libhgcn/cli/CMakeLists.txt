@@ -1,9 +1,11 @@
 add_executable(hgcn_cli
   arguments.cpp
   evaluate.cpp
+  check.cpp
   main.cpp
   options.cpp
   parse.cpp
+  simulate.cpp
   terminal.cpp
   tune.cpp
   train.cpp

@@ -232,12 +232,12 @@ void SimulationOptions::declare(OptionTable& table) {
   const Range nodes = between(0, limits::kIdentifiers);
   const Range pairs = between(0, limits::kPairs);
   table.add("scale", scale, {.low = 0, .high = 50'000, .excludes_low = true},
-            "Multiplies every count that is not given");
-  table.add("rows", rows, nodes, "Diseases; 120 at scale 1");
-  table.add("columns", columns, nodes, "miRNAs; 160 at scale 1");
-  table.add("links", links, pairs, "Links; 1,500 at scale 1");
-  table.add("genes", genes, nodes, "Genes; 600 at scale 1");
-  table.add("protein_edges", protein_edges, pairs, "Edges between genes; 4,000 at scale 1");
+            "Multiplies every count that is not given.");
+  table.add("rows", rows, nodes, "Diseases; 120 at scale 1.");
+  table.add("columns", columns, nodes, "miRNAs; 160 at scale 1.");
+  table.add("links", links, pairs, "Links; 1,500 at scale 1.");
+  table.add("genes", genes, nodes, "Genes; 600 at scale 1.");
+  table.add("protein_edges", protein_edges, pairs, "Edges between genes; 4,000 at scale 1.");
 }
 
 Study simulate(const SimulationOptions& options, const Context& context) {

@@ -1,4 +1,5 @@
 target_sources(hgcn PRIVATE
+  check.cpp
   config.cpp
   evaluate.cpp
   reference.cpp
