@@ -22,12 +22,13 @@ void make_distinct(std::vector<Value>& values) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
-/// A column of a file that may have others. Its first row is data unless it is clearly a header.
-std::vector<std::string> read_column(const Setting& source, TableRequest request,
+/// With this, a first row is data unless it is clearly a header.
+bool knows_nothing(std::string_view /*cell*/) {
+  return false;
+}
+
+std::vector<std::string> read_column(const Setting& source, const TableRequest& request,
                                      const InputPlace& place) {
-  if (!request.is_known) {
-    request.is_known = [](std::string_view) { return false; };
-  }
   Table table(source, request, place);
   std::vector<std::string> cells;
   while (table.next()) {
@@ -104,13 +105,9 @@ class NewNodeReader {
 
   void read_neighbours(const Setting& value, const Nodes& partners) {
     const NodeIndex index(partners);
-    const std::vector<std::string> names =
-        value.is_list()
-            ? value.texts()
-            : read_column(value,
-                          {.columns = {{.names = {partners.type}, .nodes = true}},
-                           .is_known = [&](auto cell) { return index.find(cell).has_value(); }},
-                          place_);
+    const TableRequest request{.columns = {{.names = {partners.type}, .nodes = true}},
+                               .is_known = [&](auto cell) { return index.find(cell).has_value(); }};
+    const auto names = value.is_list() ? value.texts() : read_column(value, request, place_);
     std::vector<Index>& found = result_.node.neighbours[partners.type];
     Tally unknown;
     for (const std::string& name : names) {
@@ -155,9 +152,9 @@ class NewNodeReader {
     second.optional = true;
     const bool in_file = value.is_map() || (!value.is_list() && names_input(value.text()));
     std::vector<std::string> texts;
-    for (const std::string& cell :
-         in_file ? read_column(value, {.columns = {{.names = {nodes_.type}}, second}}, place_)
-                 : value.texts()) {
+    const TableRequest request{.columns = {{.names = {nodes_.type}}, second},
+                               .is_known = knows_nothing};
+    for (const std::string& cell : in_file ? read_column(value, request, place_) : value.texts()) {
       try {
         std::ranges::copy(kind.parse(trim(cell)), std::back_inserter(texts));
       } catch (const InputError& error) {
@@ -189,7 +186,7 @@ class NewNodeReader {
     Table table(source,
                 {.columns = {{.names = {nodes_.type}, .nodes = true}},
                  .rest = true,
-                 .is_known = [](std::string_view) { return false; }},
+                 .is_known = knows_nothing},
                 place_);
     const std::size_t width = nodes_.features.width;
     const bool in_row = table.width() == width || table.width() == width + 1;
