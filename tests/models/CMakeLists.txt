@@ -1,0 +1,1 @@
+hgcn_add_tests(models comparison_formula_test.cpp comparison_test.cpp)

@@ -1,0 +1,1 @@
+hgcn_add_tests(ops similarity_test.cpp)

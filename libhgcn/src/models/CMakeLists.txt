@@ -1,4 +1,15 @@
 target_sources(hgcn PRIVATE
+  comparison/collaborative_filter.cpp
+  comparison/eplmi.cpp
+  comparison/gklomli.cpp
+  comparison/glnmda.cpp
+  comparison/imcmda.cpp
+  comparison/katz.cpp
+  comparison/latent_factor.cpp
+  comparison/matrix_model.cpp
+  comparison/singular_vectors.cpp
+  comparison/spm.cpp
+  comparison/svd.cpp
   degree.cpp
   model.cpp
   model_file.cpp

@@ -17,6 +17,12 @@ class Degree : public Model {
     return weights(Side::Rows, pairs.rows).mul(weights(Side::Columns, pairs.columns));
   }
 
+  bool reads_side_data(Side /*side*/) const override { return false; }
+
+  std::optional<Attribution> attribute(const PairIndex& pairs) const override {
+    return Attribution{{kPopularity}, score_pairs(pairs).unsqueeze(1)};
+  }
+
  private:
   void learn(const FitContext& /*context*/) override { load_state({}); }
 

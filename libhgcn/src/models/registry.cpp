@@ -16,6 +16,16 @@ std::vector<ModelEntry>& entries() {
       {"degree", "The product of the two nodes' degrees: popularity alone.", make_degree},
       {"hgcnmda", "Graph convolutions over a protein network, pooled over each node's genes, with a bilinear decoder (Li et al. 2019).", make_hgcnmda},
       {"gclmi", "A graph-convolutional autoencoder of the links and the nodes' profiles (Huang et al. 2019).", make_gclmi},
+      {"row-cf", "Votes of similar rows for the columns that they are linked to.", make_row_cf},
+      {"column-cf", "Votes of similar columns for the rows that they are linked to.", make_column_cf},
+      {"katz", "Walks of up to two steps through links and similarities.", make_katz},
+      {"svd", "The best low-rank approximation of the links.", make_svd},
+      {"latent-factor", "Two low-rank factors, fitted to all pairs by ridge least squares.", make_latent_factor},
+      {"eplmi", "Two-way diffusion over links weighted by similarity (Huang et al. 2018).", make_eplmi},
+      {"gklomli", "Linear optimisation on the links and their Gaussian kernels (Wong et al. 2023).", make_gklomli},
+      {"imcmda", "Inductive matrix completion from the similarities of both sides (Chen et al. 2018).", make_imcmda},
+      {"glnmda", "Label propagation over global linear neighbourhoods (Yu et al. 2018).", make_glnmda},
+      {"spm", "Structural perturbation of the network of links and similarities (Zeng et al. 2018).", make_spm},
   };
   // clang-format on
   return all;

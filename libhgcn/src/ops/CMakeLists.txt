@@ -1,6 +1,8 @@
 target_sources(hgcn PRIVATE
   alias_table.cpp
   node2vec.cpp
+  node_similarity.cpp
+  similarity.cpp
   skipgram.cpp
   skipgram_kernel.cpp
   skipgram_round.cpp

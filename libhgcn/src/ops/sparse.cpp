@@ -24,6 +24,11 @@ using torch::autograd::variable_list;
 /// About 50 microseconds of work: enough to pay for handing it to a thread.
 constexpr std::int64_t kMultipliesPerBlock = 1 << 20;
 
+/// Torch would tell our users that its CSR tensors are in beta.
+struct Silence : c10::WarningHandler {
+  void process(const c10::Warning& /*warning*/) override {}
+};
+
 at::Tensor narrow_indices(const std::vector<std::int64_t>& offsets) {
   if (offsets.back() > std::numeric_limits<std::int32_t>::max()) {
     throw InputError("a graph has more than 2,147,483,647 entries; filter its edges");
@@ -62,6 +67,8 @@ struct SparseMatrix::Csr {
   at::Tensor times(const at::Tensor& dense) const {
     const std::int64_t width = dense.size(1);
     if (!has_kernels(dense)) {
+      Silence silence;
+      const c10::WarningUtils::WarningHandlerGuard quietly(&silence);
       const at::Tensor matrix = at::_sparse_csr_tensor_unsafe(
           offsets, targets, values, {rows, columns}, values.options().layout(at::kSparseCsr));
       return matrix.mm(dense);
