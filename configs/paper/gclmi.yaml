@@ -12,4 +12,5 @@ model:
   epochs: 200
   learning_rate: 0.001
   l2: 5e-4
+  anneal: false
 evaluation: {split: links, folds: 5, repeats: 20}

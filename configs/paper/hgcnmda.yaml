@@ -20,4 +20,5 @@ model:
   epochs: 100
   learning_rate: 0.001
   l2: 5e-4
+  anneal: false
 evaluation: {split: links, folds: 5, negatives: farthest}

@@ -1,6 +1,7 @@
 #include "hgcn/models/training.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include <ATen/core/grad_mode.h>
 #include <ATen/ops/_fused_adam.h>
@@ -68,6 +69,12 @@ at::Tensor sum_of_squares(const std::vector<at::Tensor>& parameters) {
   return at::stack(sums).sum();
 }
 
+double rate_at(int epoch, const TrainingOptions& options, const Optimiser& optimiser) {
+  const double done = static_cast<double>(epoch) / options.epochs;
+  const double annealed = options.anneal ? (1 + std::cos(std::numbers::pi * done)) / 2 : 1;
+  return options.learning_rate * annealed * (optimiser.schedule ? optimiser.schedule(done) : 1);
+}
+
 void require_finite(double loss, int epoch) {
   if (!std::isfinite(loss)) {
     throw Error(fmt::format(
@@ -81,6 +88,7 @@ void TrainingOptions::declare(OptionTable& table) {
   table.add("epochs", epochs, between(1, 10'000'000), "Steps of Adam; exactly this many are run.");
   table.add("learning_rate", learning_rate, above(0), "Adam's step size.");
   table.add("l2", l2, at_least(0), "Weight of the penalty on squared parameters.");
+  table.add("anneal", anneal, "Lower the step size to 0 along half a cosine.");
 }
 
 TrainingCurves minimise(const std::vector<at::Tensor>& parameters,
@@ -102,9 +110,7 @@ TrainingCurves minimise(const std::vector<at::Tensor>& parameters,
     if (!optimiser.decoupled) {
       squares[epoch].copy_(sum_of_squares(parameters));
     }
-    const double done = static_cast<double>(epoch) / options.epochs;
-    adam.step(std::move(gradients),
-              options.learning_rate * (optimiser.schedule ? optimiser.schedule(done) : 1));
+    adam.step(std::move(gradients), rate_at(epoch, options, optimiser));
     progress.advance();
   }
   const at::NoGradGuard no_grad;

@@ -12,6 +12,8 @@ struct TrainingOptions {
   double learning_rate = 0.001;
   /// The weight of the penalty `|w|^2 / 2` over all parameters.
   double l2 = 0;
+  /// Whether the rate falls to 0 along half a cosine.
+  bool anneal = false;
 
   void declare(OptionTable& table);
 };
