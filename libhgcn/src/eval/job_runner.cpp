@@ -45,7 +45,9 @@ std::unique_ptr<Model> fit_job(const Study& study, const Job& job, const Context
   const Random random =
       Random(run.seed).split("fit").split(job.fold->repeat).split(job.fold->number);
   std::unique_ptr<Model> model = job.model.make();
-  model->fit(training_study(study, *job.fold), {run, random, resolve_device(run.device)});
+  model->fit(
+      training_study(study, *job.fold),
+      {.run = run, .random = random, .device = resolve_device(run.device), .scores_only = true});
   return model;
 }
 

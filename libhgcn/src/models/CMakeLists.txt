@@ -1,3 +1,4 @@
+add_subdirectory(fusion)
 target_sources(hgcn PRIVATE
   comparison/collaborative_filter.cpp
   comparison/eplmi.cpp

@@ -7,6 +7,7 @@
 namespace hgcn {
 
 std::unique_ptr<Model> make_degree();
+std::unique_ptr<Model> make_fusion();
 std::unique_ptr<Model> make_hgcnmda();
 std::unique_ptr<Model> make_gclmi();
 std::unique_ptr<Model> make_row_cf();

@@ -14,6 +14,7 @@ std::vector<ModelEntry>& entries() {
   // clang-format off
   static std::vector<ModelEntry> all = {
       {"degree", "The product of the two nodes' degrees: popularity alone.", make_degree},
+      {"fusion", "An ensemble of small networks that weighs popularity, the votes of similar nodes, shared genes and seed sites, trained to find hidden links.", make_fusion},
       {"hgcnmda", "Graph convolutions over a protein network, pooled over each node's genes, with a bilinear decoder (Li et al. 2019).", make_hgcnmda},
       {"gclmi", "A graph-convolutional autoencoder of the links and the nodes' profiles (Huang et al. 2019).", make_gclmi},
       {"row-cf", "Votes of similar rows for the columns that they are linked to.", make_row_cf},

@@ -20,6 +20,8 @@ struct FitContext {
   /// This fit's own stream. Work that folds share is seeded from `run.seed` instead.
   Random random;
   at::Device device = at::kCPU;
+  /// Only scores will be read, as in an evaluation, so what merely serves a shortlist is skipped.
+  bool scores_only = false;
 };
 
 /// The named tensors from which, with its study and options, a fitted model is restored.

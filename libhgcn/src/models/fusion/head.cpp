@@ -1,0 +1,150 @@
+#include "models/fusion/head.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <ATen/ops/addmm.h>
+#include <ATen/ops/baddbmm.h>
+#include <ATen/ops/binary_cross_entropy_with_logits.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/eye.h>
+#include <ATen/ops/linalg_solve.h>
+#include <ATen/ops/randint.h>
+#include <ATen/ops/silu.h>
+#include <ATen/ops/zeros.h>
+
+#include "hgcn/core/options.hpp"
+#include "models/fusion/channels.hpp"
+
+namespace hgcn::fusion {
+namespace {
+
+constexpr std::int64_t kPopular = Channels::kPopularityChannels;
+/// The shift is stored divided by this, which spares it most of the weight decay.
+constexpr double kShiftGain = 10;
+
+/// A short rise, then a straight fall to 0.
+double rate_schedule(double done) {
+  constexpr double kWarmUp = 0.1;
+  constexpr double kStart = 0.02;
+  return std::min(kStart + done / kWarmUp, (1 - done) / (1 - kWarmUp));
+}
+
+at::Tensor unlinked_ends(const at::Tensor& channels) {
+  return channels.slice(1, 0, 2);
+}
+
+}  // namespace
+
+void HeadOptions::declare(OptionTable& table) {
+  table.add("members", members, between(1, 64),
+            "Networks in the ensemble; their spread gives the rank ranges.");
+  table.add("hidden", hidden, between(1, 4096), "Widths of each network's hidden layers.");
+  table.add("batch", batch, between(1, 1 << 16), "Pairs that each network sees in a step.");
+  training.declare(table);
+}
+
+Head::Head(std::int64_t channels, const HeadOptions& options, Random random)
+    : centre_(register_buffer("centre", at::zeros({channels}, at::kFloat))),
+      slopes_(register_buffer("slopes", at::zeros({kPopular, channels}, at::kFloat))),
+      scale_(register_buffer("scale", at::zeros({channels}, at::kFloat))),
+      shift_(register_parameter("shift", at::zeros({options.members, 2, 1}, at::kFloat))) {
+  const at::Generator generator = make_generator(random);
+  std::vector<int> widths = options.hidden;
+  widths.push_back(1);
+  for (std::int64_t inputs = channels; const int outputs : widths) {
+    const std::string layer = std::to_string(weights_.size());
+    const double bound = 1 / std::sqrt(inputs);
+    weights_.push_back(register_parameter("weight" + layer,
+                                          at::empty({options.members, inputs, outputs}, at::kFloat)
+                                              .uniform_(-bound, bound, generator)));
+    biases_.push_back(
+        register_parameter("bias" + layer, at::zeros({options.members, 1, outputs}, at::kFloat)));
+    inputs = outputs;
+  }
+}
+
+at::Tensor Head::standardise(const at::Tensor& channels) const {
+  // A node unlike any in training must not send the networks far beyond what they have seen.
+  constexpr double kLimit = 12;
+  return channels.sub(centre_)
+      .addmm_(channels.slice(1, 0, kPopular), slopes_, 1, -1)
+      .mul_(scale_)
+      .clamp_(-kLimit, kLimit);
+}
+
+at::Tensor Head::forward(const at::Tensor& inputs) const {
+  at::Tensor signal = inputs;
+  for (std::size_t layer = 0; layer < weights_.size(); ++layer) {
+    signal = at::baddbmm(biases_[layer], layer == 0 ? signal : at::silu(signal), weights_[layer]);
+  }
+  return signal.squeeze(2);
+}
+
+at::Tensor Head::unlinked_shift(const at::Tensor& unlinked) const {
+  return unlinked.bmm(shift_.mul(kShiftGain)).squeeze(2);
+}
+
+at::Tensor Head::score(const at::Tensor& channels, const at::Tensor& keep) const {
+  const at::NoGradGuard no_grad;
+  const auto for_each_member = [&](const at::Tensor& matrix) {
+    return matrix.expand({shift_.size(0), -1, -1});
+  };
+  const at::Tensor raw = channels.to(centre_.device());
+  const at::Tensor inputs = keep.defined() ? standardise(raw).mul_(keep) : standardise(raw);
+  const at::Tensor unlinked =
+      keep.defined() ? unlinked_ends(raw).mul(keep.slice(0, 0, 2)) : unlinked_ends(raw);
+  return forward(for_each_member(inputs)).add_(unlinked_shift(for_each_member(unlinked)));
+}
+
+void Head::fit_standardisation(const at::Tensor& channels) {
+  // A channel that varies less than this is constant but for rounding, and is switched off.
+  constexpr double kLeastSpread = 1e-4;
+  constexpr double kRidge = 1e-3;
+  const at::Tensor mean = channels.mean(0);
+  const at::Tensor centred = channels.sub(mean);
+  const at::Tensor popular = centred.slice(1, 0, kPopular);
+  const at::Tensor covariance = popular.t().mm(centred).div_(channels.size(0));
+  slopes_.copy_(at::linalg_solve(
+      covariance.slice(1, 0, kPopular).add(at::eye(kPopular, channels.options()), kRidge),
+      covariance));
+  slopes_.slice(1, 0, kPopular).zero_();
+  centre_.copy_(mean.sub(mean.slice(0, 0, kPopular).matmul(slopes_)));
+  const at::Tensor spread =
+      centred.addmm_(popular.clone(), slopes_, 1, -1).square_().mean(0).sqrt_();
+  scale_.copy_(spread.reciprocal().masked_fill_(spread.lt(kLeastSpread), 0));
+}
+
+TrainingCurves Head::learn(Examples examples, const HeadOptions& options,
+                           const FitContext& context) {
+  const at::Tensor unlinked = unlinked_ends(examples.channels).sub(examples.new_ends);
+  fit_standardisation(examples.channels);
+  examples.channels = standardise(examples.channels);
+
+  const at::Generator generator = make_generator(context.random.split("batches"), context.device);
+  const auto error = [&](int /*step*/) {
+    const at::Tensor drawn = at::randint(examples.labels.size(0), {options.members * options.batch},
+                                         generator, examples.labels.options().dtype(at::kLong));
+    const auto batch_of = [&](const at::Tensor& all) {
+      return all.index_select(0, drawn).unflatten(0, {options.members, options.batch});
+    };
+    const at::Tensor log_odds = forward(batch_of(examples.channels))
+                                    .add(unlinked_shift(batch_of(unlinked)))
+                                    .add(batch_of(examples.offsets));
+    return at::binary_cross_entropy_with_logits(log_odds, batch_of(examples.labels));
+  };
+  return minimise(parameters(), error, options.training, context.run,
+                  {.decoupled = true, .schedule = rate_schedule});
+}
+
+State Head::tensors() const {
+  State all;
+  for (const auto& named : {named_parameters(), named_buffers()}) {
+    for (const auto& item : named) {
+      all[item.key()] = item.value().detach();
+    }
+  }
+  return all;
+}
+
+}  // namespace hgcn::fusion
