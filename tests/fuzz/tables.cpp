@@ -1,0 +1,50 @@
+#include <array>
+#include <vector>
+
+#include "fuzz/harness.hpp"
+#include "hgcn/io/yaml.hpp"
+
+namespace hgcn::fuzz {
+namespace {
+
+constexpr auto kFiles = std::to_array({"t.csv", "t.tsv", "t.txt"});
+
+/// `@` stands for the file.
+constexpr auto kUses = std::to_array<std::string_view>({
+    "links: @",
+    "links: {file: @, types: [a, b], columns: [a, b], date: c, where: [c >= 2, a != d3]}",
+    "links: {file: @, format: matrix, types: [a, b]}",
+    "links: {file: @, header: false, encoding: utf-16, where: 1 contains d}",
+    "{links: known, features: {b: @}}",
+    "{links: known, nodes: {a: @}, ontology: {a: @}, groups: {b: @}}",
+    "{links: known, networks: [{file: @, types: [b, g]}, {file: @, types: [g, g]}], require: g}",
+    "links: {file: known, map: {a: @}}",
+});
+
+std::vector<Setting> configs() {
+  std::vector<Setting> all;
+  for (const std::string_view use : kUses) {
+    for (const char* file : kFiles) {
+      std::string text(use);
+      for (auto at = text.find('@'); at != std::string::npos; at = text.find('@')) {
+        text.replace(at, 1, file);
+      }
+      all.push_back(parse_yaml(text, "use"));
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+/// The first byte, counted from 'A', picks a config; the rest is the file.
+void try_input(std::string_view input) {
+  static const std::vector<Setting> all = configs();
+  if (!input.empty()) {
+    const std::size_t choice = static_cast<unsigned char>(input.front() - 'A') % all.size();
+    put_file(kFiles[choice % kFiles.size()], input.substr(1));
+    load(all[choice]);
+  }
+}
+
+}  // namespace hgcn::fuzz
