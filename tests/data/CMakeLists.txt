@@ -1,1 +1,5 @@
 hgcn_add_tests(data seed_sites_test.cpp)
+hgcn_add_tests(data databases_test.cpp lists_test.cpp load_test.cpp simulate_test.cpp)
+if(HGCN_WITH_ARCHIVES)
+  target_compile_definitions(test_data PRIVATE HGCN_WITH_ARCHIVES)
+endif()

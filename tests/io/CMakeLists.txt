@@ -1,0 +1,5 @@
+hgcn_add_tests(io table_test.cpp)
+target_link_libraries(test_io PRIVATE ZLIB::ZLIB)
+if(HGCN_WITH_ARCHIVES)
+  target_compile_definitions(test_io PRIVATE HGCN_WITH_ARCHIVES)
+endif()

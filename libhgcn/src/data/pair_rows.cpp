@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "data/sort_pairs.hpp"
+#include "hgcn/core/error.hpp"
 #include "hgcn/core/memory.hpp"
 #include "hgcn/core/text.hpp"
 #include "hgcn/io/cells.hpp"
@@ -97,6 +98,23 @@ void read_list(Table& table, PairRows& rows) {
     }
   }
   rows.account = table.account();
+}
+
+/// Read as a list, a matrix would quietly link every row to the nodes "0" and "1".
+void refuse_unannounced_matrix(const Table& table, const PairRows& rows) {
+  const IdentifierColumn& second = *rows.ends[1];
+  bool only_flags = second.size() > 0 && !table.header(1).empty() &&
+                    lower_case(table.header(1)) != lower_case(second.type());
+  for (Index code = 0; code < second.size() && only_flags; ++code) {
+    only_flags = second.key(code) == "0" || second.key(code) == "1";
+  }
+  if (only_flags && !file_option(rows.source, "format").given() &&
+      !file_option(rows.source, "columns").given()) {
+    throw InputError(
+        fmt::format("{}: column '{}' holds only 0 and 1. If the table is a matrix, set `format: "
+                    "matrix`; if not, name its `columns:`",
+                    table.name(), printable(table.header(1))));
+  }
 }
 
 bool is_link(const Table& table, std::size_t column) {
@@ -241,7 +259,12 @@ PairRows read_pair_rows(const Setting& source, std::vector<std::string> types, b
                        : std::make_shared<IdentifierColumn>(
                              types[i], map_of(source, types, types[i]), reading);
   }
-  matrix ? read_matrix(table, rows) : read_list(table, rows);
+  if (matrix) {
+    read_matrix(table, rows);
+  } else {
+    read_list(table, rows);
+    refuse_unannounced_matrix(table, rows);
+  }
   return rows;
 }
 

@@ -252,6 +252,16 @@ struct Sheet {
   bool visible = true;
 };
 
+bool holds_data(const Zip& workbook, const Sheet& sheet) {
+  Elements rows(workbook, sheet.part, "row");
+  while (const pugi::xml_node row = rows.next()) {
+    if (row.find_child([](pugi::xml_node cell) { return !cell.first_child().empty(); })) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::vector<Sheet> sheets_of(const Zip& workbook) {
   std::map<std::string, std::string> parts;
   Elements relations(workbook, "xl/_rels/workbook.xml.rels", "Relationship");
@@ -276,9 +286,8 @@ std::vector<Sheet> sheets_of(const Zip& workbook) {
 std::unique_ptr<Records> sheet_records(const Zip& workbook, const Setting& sheet) {
   std::vector<Sheet> sheets = sheets_of(workbook);
   if (!sheet.given()) {
-    std::erase_if(sheets, [&](const Sheet& other) {
-      return !other.visible || !Elements(workbook, other.part, "c").next();
-    });
+    std::erase_if(
+        sheets, [&](const Sheet& other) { return !other.visible || !holds_data(workbook, other); });
   }
   if (sheets.empty()) {
     throw InputError(workbook.name() + ": the workbook is empty; download or save it again");

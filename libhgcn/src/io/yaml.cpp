@@ -9,6 +9,7 @@
 
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/text.hpp"
+#include "hgcn/io/cells.hpp"
 #include "hgcn/io/files.hpp"
 
 namespace hgcn {
@@ -226,7 +227,7 @@ Setting parse(const std::string& text, Builder builder) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    builder.fail(error.mark.line, "not valid YAML: " + error.msg);
+    builder.fail(error.mark.line, "not valid YAML: " + printable(error.msg));
   }
   return builder.result();
 }
