@@ -5,6 +5,7 @@ add_executable(hgcn_cli
   main.cpp
   options.cpp
   parse.cpp
+  predict.cpp
   simulate.cpp
   terminal.cpp
   tune.cpp

@@ -21,6 +21,8 @@ void run(int argc, char** argv) {
       evaluate_command(),
       tune_command(),
       train_command(),
+      predict_command(),
+      explain_command(),
       check_command(),
       simulate_command(),
       options_command(),

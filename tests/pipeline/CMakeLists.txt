@@ -1,0 +1,1 @@
+hgcn_add_tests(pipeline predict_test.cpp)

@@ -9,11 +9,14 @@
 #include "hgcn/core/setting.hpp"
 #include "hgcn/io/frame.hpp"
 #include "hgcn/models/model_file.hpp"
+#include "hgcn/report/explanation.hpp"
 
 namespace hgcn {
 
 /// How many candidates a named or new node gets unless `top` is given.
 inline constexpr int kDefaultTop = 20;
+/// How many rows each list of an explanation has.
+inline constexpr int kDefaultExplained = 10;
 
 /// What to rank: exactly one of `nodes`, `pairs`, `all` and `new_type`. A file is given as in a
 /// config: a path, the key of one of `frames`, or a map of `file` and reading options.
@@ -27,10 +30,10 @@ struct PredictRequest {
   /// The type of a node that is not in the study.
   std::string new_type;
 
-  /// The type of `nodes`; needed only for a name that both types have.
+  /// The type whose candidates are ranked. With `nodes`, only a name of both types needs it.
   std::string type;
-  /// What is known of the new node: a map of any of `id`; the files `genes` (or `targets`) and
-  /// `profile`; `sequence`, a file or the letters; and the lists `ontology` and `groups`.
+  /// What is known of the new node, as `read_new_node` takes it: a map of any of `id`, `genes` (or
+  /// `targets`), `profile`, `sequence`, `ontology` and `groups`.
   Setting new_node;
   /// Candidates for each query node; 0 is all of them. By default `kDefaultTop`, or 0 with `all`.
   std::optional<int> top;
@@ -60,34 +63,10 @@ std::vector<std::string> predict_in_blocks(const TrainedModel& trained,
                                            const std::function<void(const Frame&)>& sink,
                                            const Context& context = {});
 
-/// Why one pair got its score. A table without rows still has its columns.
-struct Explanation {
-  /// The pair's row of a prediction.
-  Frame pair;
-
-  /// What moved the score: each kind of evidence with its `effect` and `share`,
-  Frame evidence;
-  /// and the similar nodes whose links voted for the pair.
-  Frame voters;
-
-  /// Context, taken from the study whatever the model: neighbours of both nodes, such as genes;
-  Frame shared;
-  /// the shortest paths between their other neighbours, such as through a protein network;
-  Frame network_paths;
-  /// where the miRNA's seed matches the other node's sequence, counted from 1;
-  Frame seed_sites;
-  /// and chains of three known links from one node to the other.
-  Frame link_paths;
-
-  /// What this model or study cannot tell, and what was left off.
-  std::vector<std::string> notes;
-  /// All of the above as the text that `hgcn explain` prints.
-  std::string text;
-};
-
 /// Explains the pair of two nodes, given in either order by identifier or display name, with at
 /// most `top` rows in each list. Throws `InputError` for an unknown node, with close names.
 Explanation explain(const TrainedModel& trained, const std::string& first,
-                    const std::string& second, int top = 10, const Context& context = {});
+                    const std::string& second, int top = kDefaultExplained,
+                    const Context& context = {});
 
 }  // namespace hgcn
