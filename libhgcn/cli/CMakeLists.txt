@@ -10,6 +10,7 @@ add_executable(hgcn_cli
   terminal.cpp
   tune.cpp
   train.cpp
+  embed.cpp
 )
 set_target_properties(hgcn_cli PROPERTIES OUTPUT_NAME hgcn)
 target_link_libraries(hgcn_cli PRIVATE hgcn CLI11::CLI11 indicators::indicators)

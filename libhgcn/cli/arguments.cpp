@@ -7,27 +7,41 @@ namespace {
 using enum Argument::Kind;
 
 /// The top-level config keys that have a flag of their own.
-constexpr std::array kRunKeys = {"seed", "threads", "device"};
+std::vector<OptionHelp> run_options() {
+  std::vector<OptionHelp> options = help_of<Context>();
+  std::erase_if(options, [](const OptionHelp& option) { return option.key == "cache"; });
+  return options;
+}
+
+std::string flag_of(std::string key) {
+  std::ranges::replace(key, '_', '-');
+  return "--" + key;
+}
 
 }  // namespace
 
-std::vector<Argument> with_run_arguments(std::vector<Argument> own) {
-  Context defaults;
-  for (const OptionHelp& option : OptionTable(defaults).help()) {
-    if (std::ranges::find(kRunKeys, option.key) != kRunKeys.end()) {
-      own.push_back(
-          {"--" + option.key, Optional, option.key == "device" ? "DEVICE" : "N", option.help});
-    }
+std::vector<Argument> with_option_arguments(std::vector<Argument> own,
+                                            const std::vector<OptionHelp>& options) {
+  for (const OptionHelp& option : options) {
+    own.push_back({flag_of(option.key), Optional, "[" + option.value + "]", option.help});
   }
   return own;
 }
 
-Context context_of(const Arguments& arguments, Monitor& monitor) {
+Setting options_of(const Arguments& arguments, const std::vector<OptionHelp>& options) {
   Setting given;
-  for (const std::string key : kRunKeys) {
-    given = given.with(key, arguments["--" + key].json(), "--" + key);
+  for (const OptionHelp& option : options) {
+    given = given.with(option.key, arguments[flag_of(option.key)].json(), flag_of(option.key));
   }
-  auto context = read_options<Context>(given);
+  return given;
+}
+
+std::vector<Argument> with_run_arguments(std::vector<Argument> own) {
+  return with_option_arguments(std::move(own), run_options());
+}
+
+Context context_of(const Arguments& arguments, Monitor& monitor) {
+  auto context = read_options<Context>(options_of(arguments, run_options()));
   context.monitor = &monitor;
   return context;
 }
@@ -43,9 +57,9 @@ std::vector<Argument> with_config_arguments(std::vector<Argument> own) {
 
 Config config_of(const Arguments& arguments, Monitor& monitor) {
   Overrides overrides{.set = arguments["--set"].texts()};
-  for (const std::string key : kRunKeys) {
-    if (const Setting value = arguments["--" + key]; value.given()) {
-      overrides.set.push_back(key + "=" + value.text());
+  for (const OptionHelp& option : run_options()) {
+    if (const Setting value = arguments[flag_of(option.key)]; value.given()) {
+      overrides.set.push_back(option.key + "=" + value.text());
     }
   }
   if (arguments["--data"].given()) {

@@ -32,6 +32,18 @@ struct Command {
   std::function<void(const Arguments& arguments, Monitor& monitor)> run;
 };
 
+/// One `--key` for each of `options`, after `own`.
+std::vector<Argument> with_option_arguments(std::vector<Argument> own,
+                                            const std::vector<OptionHelp>& options);
+/// What was typed for those, by key.
+Setting options_of(const Arguments& arguments, const std::vector<OptionHelp>& options);
+
+template <class Options>
+std::vector<OptionHelp> help_of() {
+  Options defaults;
+  return OptionTable(defaults).help();
+}
+
 /// `--seed`, `--threads` and `--device`, after `own`.
 std::vector<Argument> with_run_arguments(std::vector<Argument> own);
 Context context_of(const Arguments& arguments, Monitor& monitor);

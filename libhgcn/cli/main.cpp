@@ -24,6 +24,7 @@ void run(int argc, char** argv) {
       predict_command(),
       explain_command(),
       check_command(),
+      embed_command(),
       simulate_command(),
       options_command(),
   };

@@ -1,6 +1,5 @@
 #include "hgcn/data/simulate.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 #include "commands.hpp"
@@ -8,28 +7,10 @@
 #include "hgcn/ops/device.hpp"
 
 namespace hgcn::cli {
-namespace {
-
-std::string flag_of(std::string key) {
-  std::ranges::replace(key, '_', '-');
-  return "--" + key;
-}
-
-}  // namespace
 
 Command simulate_command() {
-  SimulationOptions defaults;
-  const std::vector<OptionHelp> sizes = OptionTable(defaults).help();
-  std::vector<Argument> own = {
-      {"--out", Argument::Kind::Required, "DIR", "The folder for config.yaml and its tables."}};
-  for (const OptionHelp& size : sizes) {
-    own.push_back({flag_of(size.key), Argument::Kind::Optional, "N", size.help});
-  }
-  const auto run = [sizes](const Arguments& arguments, Monitor& monitor) {
-    Setting given;
-    for (const OptionHelp& size : sizes) {
-      given = given.with(size.key, arguments[flag_of(size.key)].json(), flag_of(size.key));
-    }
+  const auto run = [](const Arguments& arguments, Monitor& monitor) {
+    const Setting given = options_of(arguments, help_of<SimulationOptions>());
     const Context context = context_of(arguments, monitor);
     const ThreadLimit threads(context.threads);
     const auto config = write_simulation(arguments["--out"].text(),
@@ -37,7 +18,11 @@ Command simulate_command() {
     monitor.note("Wrote a simulated study, which says nothing about biology.");
     std::cout << config.string() << '\n';
   };
-  return {"simulate", "Write a simulated study with its config.", with_run_arguments(own), run};
+  return {"simulate", "Write a simulated study with its config.",
+          with_run_arguments(with_option_arguments({{"--out", Argument::Kind::Required, "DIR",
+                                                     "The folder for config.yaml and its tables."}},
+                                                   help_of<SimulationOptions>())),
+          run};
 }
 
 }  // namespace hgcn::cli

@@ -1,0 +1,1 @@
+hgcn_add_tests(core core_test.cpp)

@@ -1,0 +1,1 @@
+hgcn_add_tests(nn networks_test.cpp)

@@ -8,4 +8,5 @@ target_sources(hgcn PRIVATE
   reference.cpp
   train.cpp
   tune.cpp
+  embed.cpp
 )
