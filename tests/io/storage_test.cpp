@@ -109,7 +109,8 @@ TEST(Yaml, NamesTheLineOfEachFault) {
 }
 
 TEST(Yaml, BoundsNestingAndAliases) {
-  EXPECT_THAT(yaml_fault(std::string(5000, '[')), HasSubstr("nested more than 32"));
+  EXPECT_THAT(yaml_fault(std::string(5000, '[') + std::string(5000, ']')),
+              HasSubstr("nested more than 32"));
   EXPECT_THAT(yaml_fault("a: &a [*a]"), HasSubstr("inside its own anchor"));
   std::ostringstream doubling;
   doubling << "a0: &a0 [x, x]\n";
