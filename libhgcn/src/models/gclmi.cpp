@@ -18,7 +18,7 @@ struct GclmiOptions {
   Profiles features = Profiles::Given;
   int width = 64;
   double negative_ratio = 3;
-  TrainingOptions training{.epochs = 250, .learning_rate = 0.01, .l2 = 3e-4};
+  TrainingOptions training{.epochs = 200, .learning_rate = 0.01, .l2 = 5e-4, .anneal = true};
 
   void declare(OptionTable& table) {
     table.choice("features", features, {{"given", Profiles::Given}, {"none", Profiles::None}},

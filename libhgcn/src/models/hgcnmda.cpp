@@ -44,8 +44,8 @@ struct HgcnmdaOptions {
   InputOptions inputs;
   nn::HgcnmdaShape shape;
   Negatives negatives = Negatives::Uniform;
-  double negative_ratio = 1;
-  TrainingOptions training{.epochs = 300, .learning_rate = 0.01, .l2 = 1e-4};
+  double negative_ratio = 5;
+  TrainingOptions training{.epochs = 600, .learning_rate = 0.05, .l2 = 2e-5, .anneal = true};
 
   void declare(OptionTable& table) {
     inputs.declare(table);
