@@ -16,5 +16,5 @@ target=$("$env/bin/g++" -dumpmachine)
 sources '*.cpp' | xargs -0 -n 1 -P "$(nproc)" "$tools/clang-tidy" -p build --quiet \
   --extra-arg=--target="$target" --extra-arg=--gcc-toolchain="$env" \
   --extra-arg=--sysroot="$env/$target/sysroot" --extra-arg=-Wno-unused-command-line-argument \
-  --extra-arg=-fno-caret-diagnostics
+  --extra-arg=-idirafter"$env/include" --extra-arg=-fno-caret-diagnostics
 echo "Format, lint and types are clean."
