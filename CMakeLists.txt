@@ -42,6 +42,7 @@ else()
 endif()
 
 include(libhgcn/cmake/Dependencies.cmake)
+include(libhgcn/cmake/Unity.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare)
 add_subdirectory(libhgcn)

@@ -20,4 +20,7 @@ endif()
 foreach(area core io data ops nn models eval report pipeline)
   add_subdirectory(src/${area})
 endforeach()
+hgcn_unite_folders(hgcn)
+
 add_subdirectory(cli)
+hgcn_unite_folders(hgcn_cli)

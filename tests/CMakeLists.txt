@@ -14,4 +14,7 @@ endfunction()
 
 foreach(area core io data ops nn models eval report pipeline)
   add_subdirectory(${area})
+  if(TARGET test_${area})
+    hgcn_unite_folders(test_${area})
+  endif()
 endforeach()

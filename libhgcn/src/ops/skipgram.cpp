@@ -45,7 +45,7 @@ constexpr float kMostChanges = 2;
 constexpr int kRoundsPlannedAtOnce = 32;
 constexpr int kStepsCountedAtOnce = 1 << 20;
 constexpr int kRowsMergedAtOnce = 64;
-constexpr int kStepsPerCancelCheck = 64;
+constexpr int kCentresPerCancelCheck = 64;
 // How many rows ahead of their use the rows are requested from memory.
 constexpr std::size_t kLookAhead = 8;
 
@@ -221,7 +221,7 @@ class Trainer {
     float* inputs[kSkipgramMaxInputs];
     std::vector<float*> outputs(1 + options_.negatives);
     for (int centre = 0; 2 * centre < std::ssize(steps); ++centre) {
-      if (centre % kStepsPerCancelCheck == 0) {
+      if (centre % kCentresPerCancelCheck == 0) {
         context_.check_cancelled();
       }
       fetch(uses, fetched, std::min(uses.size(), pool.size() + 2 * (centre + options_.window + 1)));

@@ -9,7 +9,7 @@ namespace hgcn {
 namespace {
 
 /// What stands for a zero weight, so that every row and column can be divided by its sum.
-constexpr double kLeastWeight = 1e-11;
+constexpr double kZeroWeight = 1e-11;
 
 /// Each row stretched to [0, 1]; a constant row stays as it is.
 at::Tensor rescale_rows(const at::Tensor& matrix) {
@@ -43,7 +43,7 @@ class Eplmi : public MatrixModel {
     constexpr int kMatricesHeld = 8;
     require_cells(static_cast<double>(study.pair_count()), kMatricesHeld * sizeof(double));
     const auto weights = [&](const at::Tensor& voted) {
-      return voted.to(at::kDouble).masked_fill_(voted == 0, kLeastWeight);
+      return voted.to(at::kDouble).masked_fill_(voted == 0, kZeroWeight);
     };
     const at::Tensor by_rows =
         weights(votes(study, Side::Rows, rescale_rows(similarity(study, Side::Rows))));
