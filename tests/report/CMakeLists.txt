@@ -1,0 +1,1 @@
+hgcn_add_tests(report evaluation_report_test.cpp ../eval/fixtures.cpp)

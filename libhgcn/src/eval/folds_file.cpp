@@ -9,8 +9,8 @@
 #include "hgcn/data/identifiers.hpp"
 #include "hgcn/eval/splits.hpp"
 #include "hgcn/io/cells.hpp"
-#include "hgcn/io/files.hpp"
 #include "hgcn/io/table.hpp"
+#include "hgcn/io/table_writer.hpp"
 
 namespace hgcn {
 namespace {
@@ -187,15 +187,7 @@ void write_folds(const Study& study, const std::vector<Fold>& folds,
     add(fold, fold.test, reason_of(fold));
     add(fold, fold.validation, Validation);
   }
-  AtomicFile out(file);
-  out.write(fmt::format("{}\t{}\trepeat\tfold\theld_out\n", rows.type, columns.type));
-  for (std::size_t i = 0; i < frame.columns[0].codes.size(); ++i) {
-    const auto& c = frame.columns;
-    out.write(fmt::format("{}\t{}\t{}\t{}\t{}\n", c[0].labels[c[0].codes[i]],
-                          c[1].labels[c[1].codes[i]], c[2].numbers[i], c[3].numbers[i],
-                          c[4].labels[c[4].codes[i]]));
-  }
-  out.commit();
+  save_tsv(frame, file);
 }
 
 std::vector<Fold> read_folds(const Study& study, const std::filesystem::path& file) {
