@@ -1,0 +1,12 @@
+# HGCNMDA with whole diseases held out, as in the authors' code.
+data:
+  root: ../../data/hgcnmda
+  links: {file: bio-diease-mirna.csv, types: [disease, mirna], columns: [Mesh.id, mirNA]}
+  networks:
+    - {file: bio-diease-gene.csv, types: [disease, gene]}
+    - {file: bio-mirna-gene.csv, types: [mirna, gene]}
+    - {file: bio-ppi.csv, types: [gene, gene]}
+  require: gene
+model: {name: hgcnmda, node2vec: {dimensions: 128}, centre: false, layers: 2, width: 32,
+        negatives: farthest, epochs: 100, learning_rate: 0.001, l2: 5e-4, anneal: false}
+evaluation: {split: nodes, type: disease, folds: 5, negatives: farthest}

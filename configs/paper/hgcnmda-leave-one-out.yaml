@@ -1,0 +1,17 @@
+# HGCNMDA's Figures 5 and 6: each link of three diseases is left out in turn.
+data:
+  root: ../../data/hgcnmda
+  links: {file: bio-diease-mirna.csv, types: [disease, mirna], columns: [Mesh.id, mirNA]}
+  networks:
+    - {file: bio-diease-gene.csv, types: [disease, gene]}
+    - {file: bio-mirna-gene.csv, types: [mirna, gene]}
+    - {file: bio-ppi.csv, types: [gene, gene]}
+  require: gene
+  names: {disease: ../mesh/disease_tree.tsv}
+model: {name: hgcnmda, node2vec: {dimensions: 128}, centre: false, layers: 2, width: 32,
+        negatives: farthest, epochs: 100, learning_rate: 0.001, l2: 5e-4, anneal: false}
+evaluation:
+  split: leave-one-out
+  nodes: [Breast Neoplasms, Lung Neoplasms, Lymphoma]
+  top: [20, 40, 60]
+  negatives: farthest

@@ -1,0 +1,12 @@
+# HGCNMDA's Table 1, first row: one-hot gene features.
+data:
+  root: ../../data/hgcnmda
+  links: {file: bio-diease-mirna.csv, types: [disease, mirna], columns: [Mesh.id, mirNA]}
+  networks:
+    - {file: bio-diease-gene.csv, types: [disease, gene]}
+    - {file: bio-mirna-gene.csv, types: [mirna, gene]}
+    - {file: bio-ppi.csv, types: [gene, gene]}
+  require: gene
+model: {name: hgcnmda, features: one-hot, centre: false, layers: 2, width: 32,
+        negatives: farthest, epochs: 100, learning_rate: 0.001, l2: 5e-4, anneal: false}
+evaluation: {split: links, folds: 5, negatives: farthest}
