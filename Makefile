@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 USER_PATH := $(PATH)
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: build command demo test lint docs clean
+.PHONY: build command demo reproduce test lint docs clean
 
 build: build/build.ninja
 	cmake --build build --parallel $(JOBS)
@@ -15,6 +15,11 @@ command: build/build.ninja
 
 demo: command
 	scripts/demo.sh build/bin/hgcn results/demo
+
+# Every experiment of both papers, from the folder that `make data` fills, or from DATA=folder.
+DATA ?= data
+reproduce: command
+	scripts/reproduce.sh build/bin/hgcn "$(DATA)" results/papers
 
 test: build
 	ctest --test-dir build --verbose --no-tests=error

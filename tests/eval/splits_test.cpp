@@ -125,7 +125,7 @@ TEST_F(Splits, AwkwardNamesReadBack) {
 TEST_F(Splits, AUsersFileNeedsOnlyNodesAndFolds) {
   const auto& links = study.links();
   const std::vector<Fold> folds = read("d,m,Fold\n" + names(links[5]) + ",0\n" + names(links[1]) +
-                                       "\n0," + names(links[2]) + "\n");
+                                       ",1\n" + names(links[2]) + ",0\n");
   ASSERT_EQ(folds.size(), 2);
   EXPECT_THAT(folds[0].test, ElementsAre(links[2], links[5]));
   EXPECT_THAT(folds[1].test, ElementsAre(links[1]));

@@ -80,11 +80,11 @@ std::vector<std::string> shown_cells(const Column& column, int decimals) {
   return cells;
 }
 
+}  // namespace
+
 std::size_t characters(std::string_view text) {
   return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; });
 }
-
-}  // namespace
 
 std::string tsv_cell(std::string_view text) {
   std::string cell = needs_guard(text) ? "'" : "";

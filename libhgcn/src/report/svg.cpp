@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "report/text_table.hpp"
+#include "hgcn/io/table_writer.hpp"
 
 namespace hgcn::svg {
 namespace {
@@ -35,16 +35,16 @@ constexpr std::array kPalette = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                  "#e69f00", "#56b4e9", "#000000"};
 
 double text_width(std::string_view text) {
-  return character_count(text) * kCharacterWidth;
+  return characters(text) * kCharacterWidth;
 }
 
 std::string shortened(std::string text, double width) {
   if (text_width(text) <= width) {
     return text;
   }
-  const auto characters = static_cast<std::size_t>(width / kCharacterWidth);
+  const auto room = static_cast<std::size_t>(width / kCharacterWidth);
   std::size_t end = 0;
-  while (character_count(std::string_view(text).substr(0, end + 1)) < characters) {
+  while (characters(std::string_view(text).substr(0, end + 1)) < room) {
     ++end;
   }
   return text.substr(0, end) + "…";

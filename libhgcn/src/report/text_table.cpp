@@ -1,34 +1,21 @@
 #include "report/text_table.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
+
+#include "hgcn/io/table_writer.hpp"
 
 namespace hgcn {
 
-std::size_t character_count(std::string_view text) {
-  const auto continues = [](unsigned char byte) { return (byte & 0xC0U) == 0x80U; };
-  return text.size() - std::ranges::count_if(text, continues);
-}
-
 std::string format_table(const TextTable& table) {
-  std::vector<std::vector<std::string>> rows = table.rows;
-  rows.insert(rows.begin(), table.header);
-  std::vector<std::size_t> widths(table.header.size());
-  for (const auto& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], character_count(row[column]));
+  Frame frame;
+  for (std::size_t i = 0; i < table.header.size(); ++i) {
+    Column& column = frame.columns.emplace_back(Column{.name = table.header[i]});
+    for (const auto& row : table.rows) {
+      column.codes.push_back(static_cast<std::int32_t>(column.labels.size()));
+      column.labels.push_back(row[i]);
     }
   }
-  std::string text = table.title + "\n";
-  for (const auto& row : rows) {
-    text += fmt::format("  {:<{}}", row.front(), widths.front());
-    for (std::size_t column = 1; column < row.size(); ++column) {
-      text += fmt::format("  {:>{}}", row[column], widths[column]);
-    }
-    text += '\n';
-  }
-  return text;
+  return table.title + "\n" + format_table(frame);
 }
 
 std::string format_estimate(const Estimate& estimate) {

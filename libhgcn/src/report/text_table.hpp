@@ -22,7 +22,4 @@ std::string format_table(const TextTable& table);
 /// "0.9213 ± 0.0031", or the mean alone if there is one fold.
 std::string format_estimate(const Estimate& estimate);
 
-/// How many characters UTF-8 text has.
-std::size_t character_count(std::string_view text);
-
 }  // namespace hgcn

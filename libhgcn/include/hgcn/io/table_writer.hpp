@@ -32,6 +32,9 @@ std::string to_tsv(const Frame& frame);
 /// Writes it atomically.
 void save_tsv(const Frame& frame, const std::filesystem::path& file);
 
+/// How many characters UTF-8 text has, for lining it up.
+std::size_t characters(std::string_view text);
+
 /// A table for a terminal: text to the left, and numbers to the right. A column with any fraction
 /// shows `decimals` places.
 std::string format_table(const Frame& frame, int decimals = 3);
