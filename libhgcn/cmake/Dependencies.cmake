@@ -48,7 +48,7 @@ function(hgcn_fetch_library name)
   add_subdirectory(${source} ${PROJECT_BINARY_DIR}/fetched/${name} EXCLUDE_FROM_ALL SYSTEM)
 endfunction()
 
-find_package(Python 3.10 COMPONENTS Interpreter OPTIONAL_COMPONENTS Development.Module)
+find_package(Python 3.11 COMPONENTS Interpreter OPTIONAL_COMPONENTS Development.Module)
 if(Python_Interpreter_FOUND)
   execute_process(COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/bindings/torch_pin.py
     OUTPUT_VARIABLE python_torch OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -60,6 +60,20 @@ else()
 endif()
 hgcn_import_torch(${HGCN_TORCH_DIR})
 message(STATUS "Torch ${HGCN_TORCH_VERSION}: ${HGCN_TORCH_DIR}")
+
+# pip supplies pybind11 for a wheel. Otherwise the package is built where Python has what it needs.
+set(can_build_python OFF)
+if(python_torch AND Python_Development.Module_FOUND)
+  find_package(pybind11 3 QUIET HINTS ${Python_SITELIB})
+  if(pybind11_FOUND)
+    set(can_build_python ${PROJECT_IS_TOP_LEVEL})
+  endif()
+endif()
+option(HGCN_BUILD_PYTHON "Build the Python package" ${can_build_python})
+if(HGCN_BUILD_PYTHON AND NOT pybind11_FOUND)
+  message(FATAL_ERROR "The Python package needs Python 3.11 or later with its headers, torch and "
+    "pybind11 3.")
+endif()
 
 # Two OpenMP runtimes in one process would each start a full set of threads, so the one that Torch
 # ships, if any, replaces the compiler's.

@@ -104,12 +104,12 @@ def test_edited_files_are_never_overwritten(server, toy, tmp_path):
     assert (tmp_path / "toy/links.csv").read_text() == "mine"
 
 
-def test_without_a_network_the_command_says_which_files_to_put_where(tmp_path, python_environment):
+def test_without_a_network_the_command_says_which_files_to_put_where(tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         mirror = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         command = [sys.executable, "-m", "hgcn.datasets", "--folder", tmp_path, "--mirror", mirror]
-        done = subprocess.run(command, capture_output=True, text=True, env=python_environment)
+        done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1
     assert "Traceback" not in done.stderr
     for name, dataset in _catalogue.CATALOGUE.items():

@@ -49,7 +49,7 @@ def _profiles(kind: str, nodes: Sequence[str], similarity: NDArray[Any]) -> byte
         [kind, *(f"pc_{number + 1:03}" for number in range(len(kept)))],
         (
             [nodes[node], *(f"{value:.12g}" for value in profile)]
-            for node, profile in zip(present, profiles, strict=True)
+            for node, profile in zip(present.tolist(), profiles, strict=True)
         ),
     )
 
