@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 USER_PATH := $(PATH)
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: build command demo reproduce test lint docs clean
+.PHONY: build command demo reproduce test data release-check lint docs clean
 
 build: build/build.ninja
 	cmake --build build --parallel $(JOBS)
@@ -25,6 +25,13 @@ test: build
 	ctest --test-dir build --verbose --no-tests=error
 	python -m pytest
 
+# The downloader is plain Python, so it runs from the source, before anything is built.
+data: .conda/.created
+	PYTHONPATH=bindings/hgcn python -m datasets --folder data
+
+release-check: build
+	python -m pytest -m release tests/install
+
 lint: build/build.ninja .cache/lint/.created
 	scripts/lint.sh "$(CURDIR)/.cache/lint" "$(ENV)"
 
@@ -32,7 +39,7 @@ docs: command
 	build/bin/hgcn options > docs/options.md
 
 clean:
-	rm -rf build
+	rm -rf build build-*
 
 .conda/.created: environment.yml
 .cache/lint/.created: .ci/tools.yml

@@ -12,7 +12,7 @@ function(hgcn_add_tests area)
   target_sources(test_${area} PRIVATE ${ARGN})
 endfunction()
 
-foreach(area core io data ops nn models eval report pipeline)
+foreach(area core io data ops nn models eval report pipeline cuda)
   add_subdirectory(${area})
   if(TARGET test_${area})
     hgcn_unite_folders(test_${area})
