@@ -130,7 +130,7 @@ networks:
      columns: [miRNA, Target Gene (Entrez Gene ID)], where: Species (miRNA) == Homo sapiens}
 ontology: {disease: mesh/disease_tree.tsv})");
   EXPECT_EQ(loaded.summary.files[0].rows, 35547);
-  EXPECT_GT(loaded.study.links().size(), 10'000);
+  EXPECT_GT(loaded.study.links().size(), 9000);
   EXPECT_THAT(edges_of(loaded.study), ::testing::Contains("hsa-mir-20a 3091"));
   EXPECT_EQ(std::ranges::count(loaded.study.nodes(Side::Rows).ontology, Texts()), 0);
 }

@@ -326,7 +326,8 @@ TEST_F(Tables, SheetIsChosenOnlyWhereSeveralHoldData) {
   }
   auto parts = workbook_parts(rows);
   parts["xl/workbook.xml"] = R"(<sheet name="Notes" r:id="b"/><sheet name="Links" r:id="a"/>)";
-  parts["xl/_rels/workbook.xml.rels"] += R"(<Relationship Id="b" Target="/notes.xml"/>)";
+  parts["xl/_rels/workbook.xml.rels"] =
+      R"(<Relationship Id="a" Target="sheet.xml"/><Relationship Id="b" Target="/notes.xml"/>)";
   EXPECT_EQ(links("a.xlsx", zip(parts)).size(), 20'000);
   parts["notes.xml"] = "<row>" + text_cell("d1") + text_cell("m9") + "</row>";
   EXPECT_THAT(refusal("a.xlsx", zip(parts)), says("sheet:", "Notes, Links"));

@@ -25,8 +25,8 @@ data:
   sequences: {disease: disease_sequences.fa, mirna: mirna_sequences.fa}
   ontology: {disease: disease_tree.tsv}
   groups: {mirna: mirna_families.tsv}
-model: {name: hgcnmda}
-compare: [gclmi]
+model: {name: fusion}
+compare: [hgcnmda, gclmi]
 evaluation: {split: links, folds: 5}
 )";
 

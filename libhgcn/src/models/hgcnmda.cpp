@@ -94,12 +94,6 @@ at::Tensor gene_features(const SideData& data, const InputOptions& options,
     return {};
   }
   const bool given = options.features == GeneFeatures::Given;
-  if (given ? genes.features.width == 0 : network.entries() == 0) {
-    throw InputError(fmt::format(
-        "hgcnmda needs {} for these features; add that, or set model.features to one-hot",
-        given ? "data.features." + genes.type
-              : fmt::format("a network of types [{0}, {0}]", genes.type)));
-  }
   at::Tensor features =
       given ? to_tensor(genes.features)
             : to_tensor(node2vec(network, options.node2vec, context)).view({genes.size(), -1});
@@ -114,7 +108,22 @@ class HgcnmdaModel : public EmbeddingModel {
  public:
   void declare(OptionTable& table) override { options_.declare(table); }
 
+  void check(const SideData& data) const override {
+    const InputOptions& options = options_.inputs;
+    const Nodes& genes = find_genes(data, options.gene_type);
+    const bool given = options.features == GeneFeatures::Given;
+    if (options.features != GeneFeatures::OneHot &&
+        (given ? genes.features.width == 0
+               : data.relation(genes.type, genes.type).entries() == 0)) {
+      throw InputError(fmt::format(
+          "hgcnmda needs {} for these features; add that, or set model.features to one-hot",
+          given ? "data.features." + genes.type
+                : fmt::format("a network of types [{0}, {0}]", genes.type)));
+    }
+  }
+
   void prepare(const SideData& data, const Context& context) const override {
+    check(data);
     shared_features(data, context);
   }
 

@@ -36,6 +36,7 @@ void Model::fit(const Study& study, const FitContext& context) {
   if (study.links().empty()) {
     throw InputError("there is no link to train on");
   }
+  check(study.side_data());
   study_ = study;
   device_ = context.device;
   const at::AutoGradMode even_if_the_caller_turned_it_off(true);

@@ -77,6 +77,10 @@ class Model {
   /// Binds the model's options.
   virtual void declare(OptionTable& /*table*/) {}
 
+  /// Throws `InputError` if the model cannot run on these data. It does no heavy work; every fit
+  /// and `hgcn check` call it.
+  virtual void check(const SideData& /*side_data*/) const {}
+
   /// Does, on every thread, the work that all folds share through `SideData::memo`. Fits do it
   /// themselves if nobody has. Throws `InputError` if the model cannot run on these data.
   virtual void prepare(const SideData& /*side_data*/, const Context& /*context*/) const {}
