@@ -39,6 +39,7 @@ TEST(Identifiers, SpellingsOfOneNodeShareAKey) {
   for (const auto& [one, another] : {std::pair("hsa-mir-21 ", "hsa-mir-21"),
                                      {"\u00a0hsa-mir-21\u00a0", "hsa-miR-21"},
                                      {"7157.0", "7157"},
+                                     {"100,507,436", "100507436"},
                                      {"MESH:D001943", "D001943"},
                                      {"MeSH:D001943", "d001943"},
                                      {"ENSG00000141510.16", "ENSG00000141510"},
@@ -217,7 +218,7 @@ TEST_F(Studies, FeaturesReadAsPeopleSaveThem) {
   for (const char* text :
        {"id,x,y\nd1,1.5,-2\nd3,3,3\n", "d3,3,3\nd1,1.5,\u22122\n", "id;x;y\nd1;1,5;-2\nd3;3;3,0\n",
         ",0,1\nd1,1.5,-2\nd3,3,3\n", "x,y\nd1,1.5,-2\nd3,3,3\n",
-        "id,x,y,\nd1,1.5,-2,\nd3,3,3,\nd2,NA,,\n",
+        "id,x,y,\nd1,1.5,-2,\nd3,3,3,\nd2,NA,,\n", "id,symbol,x,y\nd1,TP53,1.5,-2\nd3,EGFR,3,3\n",
         "gene,2010,2020\nd1,1.5,-2\nd3,3,3\nD1,1.50,-2\nd9,0,0\n",
         "#1.2\n2\t2\nName\tDescription\tx\ty\nd1\tGout\t1.5\t-2\nd3\tna\t3\t3\n",
         "#1.3\n2\t2\t0\t1\nid\tx\ty\ntissue\tskin\tbone\nd1\t1.5\t-2\nd3\t3\t3\n"}) {
@@ -263,6 +264,17 @@ TEST_F(Studies, FramesReadAsFilesDo) {
       load("links: links.csv\n" + kTargets, {{"side.csv", std::make_shared<const Frame>(table)}});
   EXPECT_EQ(edges_of(loaded.study), (Texts{"m1 100507436", "m2 7157"}));
   EXPECT_THAT(fates(loaded.summary.files[1]), ElementsAre(3, 2, 0, 1, 0));
+}
+
+TEST_F(Studies, ConfigsReadAsPeopleTypeThem) {
+  folder.write("my links.csv", "disease,mirna,score\nd1,m1,0.01\nd2,m1,0\n");
+  for (const std::string end : {"\r\n", "\r"}) {
+    EXPECT_EQ(links_of(load("\ufefflinks:" + end + "  file: ./my links.csv" + end +
+                            "  columns: ['1', 2]" + end + "  where: score > 1e-3")
+                           .study),
+              Texts{"d1 m1"});
+  }
+  EXPECT_THAT(refusal("links: a\nrequire:\u00a0gene\n"), says("config:2", "non-breaking"));
 }
 
 TEST_F(Studies, SummarySurvivesJson) {

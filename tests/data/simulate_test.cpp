@@ -24,6 +24,14 @@ TEST_F(Simulations, OnlyAnEarlierSimulationIsReplaced) {
   EXPECT_EQ(contents(mine), "mine");
 }
 
+TEST_F(Simulations, SavedStudyWithBytesThatAreNoTextIsRefused) {
+  Archive archive = to_archive(simulate());
+  Array& ids = archive.arrays.at("study/nodes/0/ids/bytes");
+  const std::string damaged(ids.bytes.size(), '\xff');
+  ids.bytes = damaged;
+  EXPECT_THAT(message_of([&] { study_from_archive(archive); }), says("not UTF-8"));
+}
+
 TEST_F(Simulations, CountsAreExact) {
   const Study dense =
       simulate({.rows = 20, .columns = 30, .links = 300, .genes = 9, .protein_edges = 18});

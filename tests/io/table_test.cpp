@@ -177,6 +177,10 @@ TEST_F(Tables, MatrixEqualsItsEdgeList) {
   EXPECT_THAT(refusal("a.csv", ",m1,m2\nd1,1,0\nd2,0,1\nd3,1,0\n"), says("format: matrix"));
 }
 
+TEST_F(Tables, MatrixWithoutRowNamesIsRefused) {
+  EXPECT_THAT(refusal("a.csv", "m1,m2\n1,0\n0,1\n1,1\n", "format: matrix"), says("first column"));
+}
+
 TEST_F(Tables, WhereKeepsRows) {
   const std::string text =
       "disease,mirna,score,Species (RNA),day\nd1,m1,700,Homo sapiens,2015-01-02\n"
@@ -210,6 +214,10 @@ TEST_F(Tables, LimitsRefuseWithTheLine) {
               says("a.csv:5", "limit of 1,000,000"));
   EXPECT_THAT(refusal("a.csv", kClean + std::string(limits::kRecordBytes + 1, 'x')),
               says("a.csv:5", "limit of 64 MiB"));
+}
+
+TEST_F(Tables, MessageAboutABrokenConfigIsText) {
+  EXPECT_THAT(refusal("links: \"\\\xff\""), says("escape", "\\xff"));
 }
 
 TEST_F(Tables, ChecksumIsOfTheStoredBytes) {
@@ -328,6 +336,7 @@ TEST_F(Tables, SheetIsChosenOnlyWhereSeveralHoldData) {
   parts["xl/workbook.xml"] = R"(<sheet name="Notes" r:id="b"/><sheet name="Links" r:id="a"/>)";
   parts["xl/_rels/workbook.xml.rels"] =
       R"(<Relationship Id="a" Target="sheet.xml"/><Relationship Id="b" Target="/notes.xml"/>)";
+  parts["notes.xml"] = "<row>" + text_cell("Made by us") + "</row>";
   EXPECT_EQ(links("a.xlsx", zip(parts)).size(), 20'000);
   parts["notes.xml"] = "<row>" + text_cell("d1") + text_cell("m9") + "</row>";
   EXPECT_THAT(refusal("a.xlsx", zip(parts)), says("sheet:", "Notes, Links"));

@@ -10,8 +10,8 @@ EdgeList read_edge_list(const Setting& source, const InputPlace& place) {
   PairRows rows = read_pair_rows(source, {"node", "node"}, false, reading);
   std::vector<const Name*> names;
   rows.ends[0]->add_all_names(names);
-  Nodes nodes = make_nodes("node", std::move(names));
-  const JoinedEnd ends{rows.ends[0]->join(NodeIndex(nodes), Stems::Ignored)};
+  Nodes nodes = make_nodes("node", names);
+  const JoinedEnd ends{nodes, rows.ends[0]->join(NodeIndex(nodes), Stems::Ignored)};
   const Edges edges = make_edges(rows, ends, ends);
   if (edges.pairs.empty()) {
     throw InputError(rows.file + ": none of its rows gives an edge; check `columns:`");

@@ -36,17 +36,27 @@ FileSummary summarize(const Setting& source, const std::string& file, const Tabl
   return summary;
 }
 
-Nodes make_nodes(const std::string& type, std::vector<const Name*> names) {
-  TextCodes seen;
-  std::erase_if(names, [&](const Name* name) {
-    const Index before = seen.size();
-    return seen.add(name->key) < before;
+Nodes make_nodes(const std::string& type, const std::vector<const Name*>& names) {
+  // Most keys differ in their first bytes, which compare far faster as one number.
+  std::vector<std::pair<std::uint64_t, const Name*>> order;
+  order.reserve(names.size());
+  for (const Name* name : names) {
+    std::uint64_t start = 0;
+    for (std::size_t i = 0; i < sizeof start; ++i) {
+      start = start << 8U | static_cast<unsigned char>(i < name->key.size() ? name->key[i] : 0);
+    }
+    order.emplace_back(start, name);
+  }
+  std::ranges::stable_sort(order, [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : a.second->key < b.second->key;
   });
-  std::ranges::sort(names, {}, &Name::key);
   Nodes nodes{.type = type};
   nodes.ids.reserve(names.size());
-  for (const Name* name : names) {
-    nodes.ids.push_back(name->spelling);
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    if (i == 0 || order[i].first != order[i - 1].first ||
+        order[i].second->key != order[i - 1].second->key) {
+      nodes.ids.push_back(order[i].second->spelling);
+    }
   }
   return nodes;
 }
@@ -70,8 +80,8 @@ void IdentifierColumn::read_map(const Setting& source) {
   map_.emplace();
   while (table.next()) {
     const Index old_name = from.read(table, 0, fates);
-    const Index new_name = old_name == kNone ? kNone : to.read(table, 1, fates);
-    if (new_name == kNone) {
+    const Index new_name = old_name == kNoCode ? kNoCode : to.read(table, 1, fates);
+    if (new_name == kNoCode) {
       continue;
     }
     if (seen.emplace(from.key(old_name), to.key(new_name)).second) {
@@ -109,7 +119,7 @@ Index IdentifierColumn::read_new(const Table& table, std::size_t column, RowFate
                  ? fmt::format("line {}: '{}' is a date", table.line(), printable(spelling))
                  : fmt::format("line {}: no {}", table.line(), type_);
     });
-    return kNone;
+    return kNoCode;
   }
   if (size() == limits::kIdentifiers) {
     table.fail(column,
@@ -206,6 +216,11 @@ Setting map_of(const Setting& source, const std::vector<std::string>& types,
 
 void require_overlap(const std::string& file, const IdentifierColumn& column, const Join& join,
                      const Nodes& nodes, const std::string& owner, ReadSummary& summary) {
+  if (column.size() == 0) {
+    summary.problems.push_back(fmt::format(
+        "{} names no {} in any row; choose its columns with `columns:`.", file, nodes.type));
+    return;
+  }
   std::vector<std::string> theirs;
   std::int64_t matched = 0;
   for (Index code = 0; code < column.size(); ++code) {

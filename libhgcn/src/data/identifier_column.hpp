@@ -12,6 +12,9 @@
 
 namespace hgcn {
 
+/// Stands for no spelling, or no node.
+inline constexpr Index kNoCode = -1;
+
 /// What the readers of one study share.
 struct Reading {
   InputPlace place;
@@ -37,7 +40,7 @@ struct Name {
 };
 
 /// Nodes without side data, from names that may repeat; a node's first spelling is kept.
-Nodes make_nodes(const std::string& type, std::vector<const Name*> names);
+Nodes make_nodes(const std::string& type, const std::vector<const Name*>& names);
 
 /// Whether a miRNA's name also stands for the nodes of its relatives.
 enum class Stems {
@@ -60,12 +63,10 @@ struct Join {
 /// normalised and mapped once, however often it stands in the table.
 class IdentifierColumn {
  public:
-  static constexpr Index kNone = -1;
-
   /// `map` is the entry of a table that translates these identifiers, or is not given.
   IdentifierColumn(std::string type, const Setting& map, Reading& reading);
 
-  /// The code of the current row's cell; `kNone` if it holds no identifier, which `fates` counts.
+  /// The code of the current row's cell; `kNoCode` if it holds no identifier, which `fates` counts.
   Index read(const Table& table, std::size_t column, RowFates& fates) {
     const Index code = spellings_.find(table[column]);
     return code != TextCodes::kAbsent ? code : read_new(table, column, fates);

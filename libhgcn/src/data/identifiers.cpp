@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -25,6 +26,7 @@ class Scanner {
     rest_.remove_prefix(found ? word.size() : 0);
     return found;
   }
+  char take() { return std::exchange(rest_, rest_.substr(1)).front(); }
   std::string_view digits() { return run('0', '9'); }
   std::string_view letters() { return run('a', 'z'); }
 
@@ -39,6 +41,18 @@ class Scanner {
   std::string_view rest_;
 };
 
+std::string with_single_spaces(std::string_view text) {
+  std::string result;
+  for (Scanner scanner(text); !scanner.done();) {
+    if (!scanner.skip(" ") && !scanner.skip("\t") && !scanner.skip("\u00a0")) {
+      result += scanner.take();
+    } else if (!result.ends_with(' ')) {
+      result += ' ';
+    }
+  }
+  return result;
+}
+
 /// Whether the part from the last dot on leaves the identifier the same.
 bool has_idle_suffix(std::string_view key) {
   constexpr std::size_t kEnsemblDigits = 6;
@@ -52,6 +66,20 @@ bool has_idle_suffix(std::string_view key) {
   return scanner.done() && !suffix.empty() &&
          (prefix.empty() ? suffix.find_first_not_of('0') == std::string_view::npos
                          : prefix.starts_with("ens") && digits >= kEnsemblDigits);
+}
+
+/// Such as 7,157, as a spreadsheet may show an Entrez identifier.
+bool is_grouped_number(std::string_view key) {
+  Scanner scanner(key);
+  if (const std::size_t first = scanner.digits().size(); first == 0 || first > 3 || key[0] == '0') {
+    return false;
+  }
+  while (scanner.skip(",") || scanner.skip(" ")) {
+    if (scanner.digits().size() != 3) {
+      return false;
+    }
+  }
+  return scanner.done();
 }
 
 bool is_month(std::string_view word) {
@@ -89,20 +117,17 @@ bool is_rounded(std::string_view key) {
 }  // namespace
 
 std::string identifier_key(std::string_view spelling) {
-  std::string key;
-  const std::string lower = lower_case(trim(spelling));
-  for (Scanner scanner(lower); !scanner.done();) {
-    const char letter = scanner.rest().front();
-    if (!(scanner.skip(" ") || scanner.skip("\t") || scanner.skip("\u00a0"))) {
-      key += letter;
-      scanner.skip({&letter, 1});
-    } else if (!key.ends_with(' ')) {
-      key += ' ';
-    }
+  std::string key = lower_case(trim(spelling));
+  if (std::ranges::any_of(key,
+                          [](unsigned char letter) { return letter <= ' ' || letter > '~'; })) {
+    key = with_single_spaces(key);
   }
   constexpr std::string_view kMesh = "mesh:";
   if (key.starts_with(kMesh)) {
     key = std::string(trim(std::string_view(key).substr(kMesh.size())));
+  }
+  if (is_grouped_number(key)) {
+    std::erase_if(key, [](char letter) { return letter == ',' || letter == ' '; });
   }
   if (has_idle_suffix(key)) {
     key.resize(key.rfind('.'));
@@ -111,8 +136,9 @@ std::string identifier_key(std::string_view spelling) {
 }
 
 IdentifierFault identifier_fault(std::string_view key) {
-  if (key.find_first_not_of('-') == std::string_view::npos || key == "#n/a" || key == "#ref!" ||
-      key == "#value!" || key == "#name?") {
+  const bool sheet_error =
+      key.starts_with('#') && (key == "#n/a" || key == "#name?" || key.ends_with('!'));
+  if (sheet_error || key.find_first_not_of('-') == std::string_view::npos) {
     return IdentifierFault::Missing;
   }
   if (is_date(key)) {
@@ -148,7 +174,7 @@ bool MirnaName::fits(const MirnaName& other) const {
   return stem == other.stem && agree(locus, other.locus) && agree(arm, other.arm);
 }
 
-NodeIndex::NodeIndex(const Nodes& nodes) : nodes_(nodes) {
+NodeIndex::NodeIndex(const Nodes& nodes) : nodes_(nodes), keys_(nodes.size()) {
   for (Index node = 0; node < nodes.size(); ++node) {
     const std::string key = identifier_key(nodes.ids[node]);
     if (const Index code = keys_.add(key); code == std::ssize(node_of_key_)) {

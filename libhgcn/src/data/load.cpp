@@ -24,8 +24,8 @@ struct NodeType {
   /// The keys of the nodes that `require:` took out.
   TextCodes excluded;
 
-  void set(std::vector<const Name*> names) {
-    nodes = make_nodes(nodes.type, std::move(names));
+  void set(const std::vector<const Name*>& names) {
+    nodes = make_nodes(nodes.type, names);
     index.emplace(nodes);
   }
 
@@ -277,7 +277,7 @@ class StudyReader {
     const NodeType& type = type_of(rows, side);
     const IdentifierColumn& column = rows.end(side);
     const bool on_stems = &rows != &links_ && is_candidate(type);
-    return {column.join(*type.index, on_stems ? Stems::Shared : Stems::Ignored),
+    return {type.nodes, column.join(*type.index, on_stems ? Stems::Shared : Stems::Ignored),
             spellings_with(column, [&](const Name& name) {
               return type.excluded.find(name.key) != TextCodes::kAbsent;
             })};

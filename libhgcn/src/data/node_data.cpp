@@ -74,11 +74,11 @@ class NodeTable {
         index_(index),
         reading_(reading) {}
 
-  /// The code of the next row's identifier; `IdentifierColumn::kNone` at the end.
+  /// The code of the next row's identifier; `kNoCode` at the end.
   Index next() {
     while (table.next()) {
       const Index code = identifiers.read(table, 0, fates);
-      if (code == IdentifierColumn::kNone) {
+      if (code == kNoCode) {
         continue;
       }
       if (code == std::ssize(reaches_)) {
@@ -90,7 +90,7 @@ class NodeTable {
       }
       fates.unmatched.add([&] { return identifiers.describe(code); });
     }
-    return IdentifierColumn::kNone;
+    return kNoCode;
   }
 
   void finish(const Join& join, std::int64_t covered) {
@@ -134,7 +134,7 @@ void read_each_text(const Setting& source, const TextKind& kind, const NodeIndex
                     Reading& reading, const Add& add) {
   NodeTable input(source, {kind.column}, index, reading);
   std::vector<std::pair<Index, std::vector<std::string>>> rows;
-  for (Index code = input.next(); code != IdentifierColumn::kNone; code = input.next()) {
+  for (Index code = input.next(); code != kNoCode; code = input.next()) {
     const std::string_view cell = input.table.text(1);
     try {
       rows.emplace_back(code, kind.parse(cell));
@@ -186,7 +186,7 @@ std::map<Index, std::vector<float>> read_profiles(NodeTable& input) {
   std::map<Index, std::vector<float>> profiles;
   std::map<std::string, Index> first_code;
   const auto same = [](float a, float b) { return a == b || (is_absent(a) && is_absent(b)); };
-  for (Index code = input.next(); code != IdentifierColumn::kNone; code = input.next()) {
+  for (Index code = input.next(); code != kNoCode; code = input.next()) {
     std::vector<float> profile = read_profile(input.table);
     if (std::ranges::all_of(profile, is_absent)) {
       input.fates.filtered.add(
@@ -345,7 +345,7 @@ NodeList::NodeList(const Setting& entry, const std::string& type, Reading& readi
   Table table(source, {.columns = {{.names = {type}, .nodes = true}, name}, .other_keys = {"map"}},
               reading.place);
   while (table.next()) {
-    if (const Index code = identifiers.read(table, 0, fates); code != IdentifierColumn::kNone) {
+    if (const Index code = identifiers.read(table, 0, fates); code != kNoCode) {
       rows.emplace_back(code, table.width() > 1 ? unguarded(table.text(1)) : "");
     }
   }

@@ -15,8 +15,6 @@
 namespace hgcn {
 namespace {
 
-constexpr Index kNone = IdentifierColumn::kNone;
-
 bool is_matrix(const Setting& source) {
   const Setting format = file_option(source, "format");
   if (format.given() && format.text() != "matrix" && format.text() != "list") {
@@ -89,8 +87,8 @@ void read_list(Table& table, PairRows& rows) {
   IdentifierColumn& second = *rows.ends[1];
   while (table.next()) {
     const Index row = first.read(table, 0, rows.fates);
-    const Index column = row == kNone ? kNone : second.read(table, 1, rows.fates);
-    if (column != kNone) {
+    const Index column = row == kNoCode ? kNoCode : second.read(table, 1, rows.fates);
+    if (column != kNoCode) {
       add_pair(rows, {row, column}, table);
       if (dated) {
         rows.dates.push_back(dates.read(table, 2));
@@ -100,16 +98,21 @@ void read_list(Table& table, PairRows& rows) {
   rows.account = table.account();
 }
 
+bool holds_only_flags(const IdentifierColumn& column) {
+  for (Index code = 0; code < column.size(); ++code) {
+    if (column.key(code) != "0" && column.key(code) != "1") {
+      return false;
+    }
+  }
+  return column.size() > 0;
+}
+
 /// Read as a list, a matrix would quietly link every row to the nodes "0" and "1".
 void refuse_unannounced_matrix(const Table& table, const PairRows& rows) {
   const IdentifierColumn& second = *rows.ends[1];
-  bool only_flags = second.size() > 0 && !table.header(1).empty() &&
-                    lower_case(table.header(1)) != lower_case(second.type());
-  for (Index code = 0; code < second.size() && only_flags; ++code) {
-    only_flags = second.key(code) == "0" || second.key(code) == "1";
-  }
-  if (only_flags && !file_option(rows.source, "format").given() &&
-      !file_option(rows.source, "columns").given()) {
+  if (holds_only_flags(second) && !table.header(1).empty() &&
+      lower_case(table.header(1)) != lower_case(second.type()) &&
+      !file_option(rows.source, "format").given() && !file_option(rows.source, "columns").given()) {
     throw InputError(
         fmt::format("{}: column '{}' holds only 0 and 1. If the table is a matrix, set `format: "
                     "matrix`; if not, name its `columns:`",
@@ -134,7 +137,7 @@ void read_matrix(Table& table, PairRows& rows) {
   // The corner may say that the rows are of the second type.
   const bool transposed = lower_case(table.header(0)) == lower_case(rows.ends[1]->type());
   RowFates unnamed;
-  std::vector<Index> columns = {kNone};
+  std::vector<Index> columns = {kNoCode};
   table.show_header();
   for (std::size_t i = 1; i < table.width(); ++i) {
     columns.push_back(rows.ends[transposed ? 0 : 1]->read(table, i, unnamed));
@@ -147,7 +150,7 @@ void read_matrix(Table& table, PairRows& rows) {
         continue;
       }
       ++ones;
-      if (row == kNone || columns[i] == kNone) {
+      if (row == kNoCode || columns[i] == kNoCode) {
         rows.fates.filtered.add([&] { return fmt::format("line {}: no name", table.line()); });
       } else {
         add_pair(rows, transposed ? Pair{columns[i], row} : Pair{row, columns[i]}, table);
@@ -155,37 +158,16 @@ void read_matrix(Table& table, PairRows& rows) {
     }
   }
   rows.account = table.account();
+  if (rows.account.rows > 2 && holds_only_flags(*rows.ends[transposed ? 1 : 0])) {
+    throw InputError(table.name() +
+                     ": a matrix needs names in its first column, but that holds only 0 and 1");
+  }
   rows.fates.notes.push_back(fmt::format("a matrix of {} x {} cells; each 1 counts as a row",
                                          with_commas(rows.account.rows),
                                          with_commas(std::ssize(columns) - 1)));
   rows.account.rows = ones + rows.account.filtered.count;
   rows.names_are_nodes = true;
 }
-
-/// Turns rows into the pairs of nodes that they stand for.
-class Translator {
- public:
-  Translator(const PairRows& rows, const JoinedEnd& first, const JoinedEnd& second)
-      : undirected_(rows.undirected()), first_(first.join.nodes), second_(second.join.nodes) {}
-
-  bool matches(Pair row) const {
-    return first_.degree(row.row) > 0 && second_.degree(row.column) > 0;
-  }
-
-  template <class Visit>
-  void each_edge(Pair row, const Visit& visit) const {
-    for (const Index from : first_[row.row]) {
-      for (const Index to : second_[row.column]) {
-        visit(undirected_ ? Pair{std::min(from, to), std::max(from, to)} : Pair{from, to});
-      }
-    }
-  }
-
- private:
-  bool undirected_;
-  const Adjacency& first_;
-  const Adjacency& second_;
-};
 
 void count_loss(PairRows& rows, Pair row, const JoinedEnd& first, const JoinedEnd& second) {
   const Side side = first.join.nodes.degree(row.row) == 0 ? Side::Rows : Side::Columns;
@@ -198,38 +180,111 @@ void count_loss(PairRows& rows, Pair row, const JoinedEnd& first, const JoinedEn
   }
 }
 
-/// Finds the rows that add no edge, and each edge's earliest date. If rows and edges were one to
-/// one before merging, the count is known, and only examples are looked for.
-void merge_rows(PairRows& rows, const Translator& translator, Edges& edges,
-                std::optional<std::int64_t> known_count) {
-  constexpr std::size_t kRowsSearchedForExamples = 200'000;
-  const bool examples_only = known_count && rows.dates.empty();
-  Tally& merged = rows.fates.merged;
-  std::vector<bool> seen(edges.pairs.size());
-  edges.dates.assign(rows.dates.empty() ? 0 : edges.pairs.size(), NAN);
-  for (std::size_t i = 0; i < rows.pairs.size(); ++i) {
-    if (examples_only && (merged.count == known_count || i == kRowsSearchedForExamples ||
-                          merged.examples.size() == Tally::kExamples)) {
-      break;
+Pair edge_of(Index from, Index to, bool undirected) {
+  return undirected ? Pair{std::min(from, to), std::max(from, to)} : Pair{from, to};
+}
+
+void count_repeat(PairRows& rows, Pair edge, const JoinedEnd& first, const JoinedEnd& second) {
+  rows.fates.merged.add([&] {
+    return fmt::format("{} with {}", printable(first.nodes.ids[edge.row]),
+                       printable(second.nodes.ids[edge.column]));
+  });
+}
+
+/// Each spelling's node, or `kNoCode`; nothing if any spelling has several.
+std::optional<std::vector<Index>> single_nodes(const Adjacency& join) {
+  std::vector<Index> nodes(join.rows());
+  for (Index code = 0; code < join.rows(); ++code) {
+    if (join.degree(code) > 1) {
+      return std::nullopt;
     }
-    const Pair row = rows.pairs[i];
+    nodes[code] = join.degree(code) == 0 ? kNoCode : join[code].front();
+  }
+  return nodes;
+}
+
+/// The usual case, and that of the largest files: a row is one edge, so it is translated in place.
+std::optional<Edges> edges_one_to_one(PairRows& rows, const JoinedEnd& first,
+                                      const JoinedEnd& second) {
+  const auto from = single_nodes(first.join.nodes);
+  const auto to = single_nodes(second.join.nodes);
+  if (!from || !to || !rows.dates.empty()) {
+    return std::nullopt;
+  }
+  std::vector<Pair> pairs = std::move(rows.pairs);
+  const bool undirected = rows.undirected();
+  auto kept = pairs.begin();
+  for (const Pair row : pairs) {
+    const Pair edge = edge_of((*from)[row.row], (*to)[row.column], undirected);
+    if (edge.row != kNoCode && edge.column != kNoCode) {
+      *kept++ = edge;
+    } else {
+      count_loss(rows, row, first, second);
+    }
+  }
+  pairs.erase(kept, pairs.end());
+  sort_pairs(pairs, first.nodes.size(), second.nodes.size());
+  const auto repeats = [&](Pair edge, Pair next) {
+    if (edge == next) {
+      count_repeat(rows, edge, first, second);
+    }
+    return edge == next;
+  };
+  pairs.erase(std::unique(pairs.begin(), pairs.end(), repeats), pairs.end());
+  return Edges{std::move(pairs)};
+}
+
+/// A row may give several edges, and counts as merged if it adds none.
+Edges edges_one_to_many(PairRows& rows, const JoinedEnd& first, const JoinedEnd& second) {
+  const auto each_edge = [&](Pair row, const auto& visit) {
+    for (const Index from : first.join.nodes[row.row]) {
+      for (const Index to : second.join.nodes[row.column]) {
+        visit(edge_of(from, to, rows.undirected()));
+      }
+    }
+  };
+  double count = 0;
+  for (const Pair row : rows.pairs) {
+    count += 1.0 * first.join.nodes.degree(row.row) * second.join.nodes.degree(row.column);
+  }
+  if (count > limits::kPairs) {
+    throw InputError(
+        fmt::format("{}: its `map:` makes more pairs than the limit of {}; check the map's columns",
+                    rows.file, with_commas(limits::kPairs)));
+  }
+  require_memory(2 * count * sizeof(Pair), "the pairs of " + rows.file,
+                 "keep fewer rows with `where:`");
+  Edges edges;
+  edges.pairs.reserve(count);
+  for (const Pair row : rows.pairs) {
+    each_edge(row, [&](Pair edge) { edges.pairs.push_back(edge); });
+  }
+  sort_pairs(edges.pairs, first.nodes.size(), second.nodes.size());
+  const Adjacency graph(edges.pairs, first.nodes.size(), second.nodes.size());
+  edges.pairs = graph.pairs();
+  edges.dates.assign(rows.dates.empty() ? 0 : edges.pairs.size(), NAN);
+  std::vector<bool> seen(edges.pairs.size());
+  for (std::size_t i = 0; i < rows.pairs.size(); ++i) {
+    std::optional<Pair> last;
     bool adds = false;
-    translator.each_edge(row, [&](Pair edge) {
-      const auto at = std::ranges::lower_bound(edges.pairs, edge) - edges.pairs.begin();
+    each_edge(rows.pairs[i], [&](Pair edge) {
+      const auto at =
+          &*std::ranges::lower_bound(graph[edge.row], edge.column) - graph.targets().data();
+      last = edge;
       adds = adds || !seen[at];
       seen[at] = true;
       if (!rows.dates.empty()) {
         edges.dates[at] = std::fmin(edges.dates[at], rows.dates[i]);
       }
     });
-    if (!adds && translator.matches(row)) {
-      merged.add([&] {
-        return fmt::format("{} with {}", printable(rows.ends[0]->spelling(row.row)),
-                           printable(rows.ends[1]->spelling(row.column)));
-      });
+    if (!last) {
+      count_loss(rows, rows.pairs[i], first, second);
+    } else if (!adds) {
+      count_repeat(rows, *last, first, second);
     }
   }
-  merged.count = known_count.value_or(merged.count);
+  rows.pairs = std::vector<Pair>();
+  return edges;
 }
 
 }  // namespace
@@ -269,27 +324,10 @@ PairRows read_pair_rows(const Setting& source, std::vector<std::string> types, b
 }
 
 Edges make_edges(PairRows& rows, const JoinedEnd& first, const JoinedEnd& second) {
-  const Translator translator(rows, first, second);
-  Edges edges;
-  edges.pairs.reserve(rows.pairs.size());
-  std::int64_t matched = 0;
-  for (const Pair row : rows.pairs) {
-    const std::size_t before = edges.pairs.size();
-    translator.each_edge(row, [&](Pair edge) { edges.pairs.push_back(edge); });
-    if (edges.pairs.size() > before) {
-      ++matched;
-    } else {
-      count_loss(rows, row, first, second);
-    }
-  }
-  const bool one_to_one = std::ssize(edges.pairs) == matched;
-  sort_distinct(edges.pairs, first.join.nodes.columns(), second.join.nodes.columns());
-  merge_rows(rows, translator, edges,
-             one_to_one ? std::optional(matched - std::ssize(edges.pairs)) : std::nullopt);
   rows.fates.notes.push_back(first.join.note);
   rows.fates.notes.push_back(rows.undirected() ? "" : second.join.note);
-  rows.pairs = std::vector<Pair>();
-  return edges;
+  std::optional<Edges> edges = edges_one_to_one(rows, first, second);
+  return edges ? std::move(*edges) : edges_one_to_many(rows, first, second);
 }
 
 }  // namespace hgcn

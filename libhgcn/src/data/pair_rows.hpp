@@ -34,6 +34,7 @@ PairRows read_pair_rows(const Setting& source, std::vector<std::string> types, b
 
 /// What one end of some rows is joined to.
 struct JoinedEnd {
+  const Nodes& nodes;
   Join join;
   /// For each spelling, whether `require:` is why it has no node. Empty if none is.
   std::vector<bool> excluded;

@@ -89,7 +89,8 @@ std::vector<Pair> draw_pairs(const Population& from, const Population& to, std::
       }
     });
     std::erase_if(drawn, [&](Pair pair) { return undirected && pair.row == pair.column; });
-    sort_distinct(drawn, from.size(), to.size());
+    sort_pairs(drawn, from.size(), to.size());
+    drawn.erase(std::unique(drawn.begin(), drawn.end()), drawn.end());
     if (round == 0) {
       pairs = std::move(drawn);
       continue;

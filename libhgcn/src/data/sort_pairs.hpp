@@ -6,7 +6,7 @@
 
 namespace hgcn {
 
-/// Sorts the pairs of a `rows` x `columns` matrix and drops repeats, in linear time.
-void sort_distinct(std::vector<Pair>& pairs, Index rows, Index columns);
+/// Sorts the pairs of a `rows` x `columns` matrix in linear time.
+void sort_pairs(std::vector<Pair>& pairs, Index rows, Index columns);
 
 }  // namespace hgcn

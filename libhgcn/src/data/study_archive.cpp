@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hgcn/core/error.hpp"
+#include "hgcn/io/cells.hpp"
 #include "hgcn/io/checksum.hpp"
 
 namespace hgcn {
@@ -54,7 +55,12 @@ void put_texts(Archive& archive, const std::string& name, const std::vector<std:
 }
 
 std::vector<std::string> get_texts(const Archive& archive, const std::string& name) {
-  return unflatten<std::string>(archive, name, archive.get<char>(name + "/bytes", Element::U8));
+  auto texts =
+      unflatten<std::string>(archive, name, archive.get<char>(name + "/bytes", Element::U8));
+  if (!std::ranges::all_of(texts, is_text)) {
+    throw InputError(fmt::format("damaged: '{}' is not UTF-8 text", name));
+  }
+  return texts;
 }
 
 void put_lists(Archive& archive, const std::string& name, const TextLists& lists) {

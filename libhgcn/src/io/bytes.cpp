@@ -15,7 +15,7 @@ namespace hgcn {
 namespace {
 
 constexpr std::size_t kSmallestRead = 16;
-constexpr std::size_t kReadSize = std::size_t{1} << 16U;
+constexpr std::size_t kPieceBytes = std::size_t{1} << 16U;
 
 class Gunzip : public Bytes {
  public:
@@ -29,7 +29,7 @@ class Gunzip : public Bytes {
   ~Gunzip() override { inflateEnd(&stream_); }
 
   std::size_t read(std::span<char> into) override {
-    const std::size_t room = std::min(into.size(), kReadSize);
+    const std::size_t room = std::min(into.size(), kPieceBytes);
     stream_.next_out = reinterpret_cast<Bytef*>(into.data());
     stream_.avail_out = room;
     while (stream_.avail_out == room && refill()) {
@@ -61,7 +61,7 @@ class Gunzip : public Bytes {
 
   std::unique_ptr<Bytes> packed_;
   std::string name_;
-  std::string input_ = std::string(kReadSize, '\0');
+  std::string input_ = std::string(kPieceBytes, '\0');
   z_stream stream_{};
   int status_ = Z_OK;
   double packed_size_ = 0;
@@ -88,7 +88,8 @@ class Decode : public Bytes {
     char* out = into.data();
     std::size_t room = into.size();
     while (room == into.size()) {
-      const bool more = pending_.size() >= kReadSize || encoded_->append_to(pending_, kChunk);
+      const bool more =
+          pending_.size() >= kPieceBytes || encoded_->append_to(pending_, kPieceBytes);
       if (pending_.empty()) {
         break;
       }

@@ -64,6 +64,22 @@ bool ColumnFinder::is_empty(std::size_t column) const {
          });
 }
 
+bool ColumnFinder::holds_words(std::size_t column) const {
+  int words = 0;
+  for (const SampleRow& row : body_) {
+    const std::string cell =
+        row.comment || column >= row.cells.size() ? "" : lower_case(trim(row.cells[column]));
+    if (!is_missing(cell)) {
+      if (cell[0] < 'a' || cell[0] > 'z' || parse_number(cell) || cell == "true" ||
+          cell == "false") {
+        return false;
+      }
+      ++words;
+    }
+  }
+  return words > 1 && !key(column).empty();
+}
+
 /// As the unnamed first column that pandas and R write does.
 bool ColumnFinder::numbers_rows(std::size_t column) const {
   return !start_.header.empty() && (key(column).empty() || key(column) == "unnamed: 0") &&

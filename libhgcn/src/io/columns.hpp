@@ -21,6 +21,9 @@ class ColumnFinder {
   /// clearly puts them elsewhere.
   std::vector<std::size_t> choose(const Setting& given, const TableRequest& request) const;
 
+  /// Whether a named column has words in several of the first rows, and nothing like a number.
+  bool holds_words(std::size_t column) const;
+
  private:
   std::string key(std::size_t column) const;
   std::vector<std::size_t> usable_columns(const TableRequest& request) const;

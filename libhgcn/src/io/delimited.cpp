@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -15,7 +16,7 @@
 namespace hgcn {
 namespace {
 
-constexpr std::size_t kChunk = std::size_t{1} << 18U;
+constexpr std::size_t kReadBytes = std::size_t{1} << 18U;
 constexpr std::size_t kBlock = 64;
 
 bool ends_line(char letter) {
@@ -40,6 +41,44 @@ std::uint64_t special_bits(const char* block, char separator) {
   }
   return bits;
 }
+
+/// Steps from one special byte to the next, in text that has a line's end ahead and is padded.
+struct Cursor {
+  Cursor() = default;
+  Cursor(const char* bytes, std::size_t position, char mark)
+      : at(position),
+        text_(bytes),
+        block_(position),
+        bits_(special_bits(bytes + position, mark)),
+        separator_(mark) {}
+
+  /// Moves past the text up to the next special byte, and returns that byte.
+  char take_cell(std::string_view& cell) {
+    const std::size_t end = next_special();
+    cell = {text_ + at, end - at};
+    at = end + 1;
+    if (text_[end] == '\r' && text_[at] == '\n') {
+      at = next_special() + 1;
+    }
+    return text_[end];
+  }
+
+  std::size_t at = 0;
+
+ private:
+  std::size_t next_special() {
+    while (bits_ == 0) {
+      bits_ = special_bits(text_ + (block_ += kBlock), separator_);
+    }
+    return block_ + std::countr_zero(std::exchange(bits_, bits_ & (bits_ - 1)));
+  }
+
+  const char* text_ = nullptr;
+  /// `bits_` marks the special bytes not yet passed, in the block that starts at `block_`.
+  std::size_t block_ = 0;
+  std::uint64_t bits_ = 0;
+  char separator_ = 0;
+};
 
 /// A record whose quotes have been read as RFC 4180 says.
 struct QuotedRecord {
@@ -106,11 +145,11 @@ class DelimitedRecords : public Records {
         quotes_(quotes) {}
 
   bool next(Record& record) override {
-    if (at_ == whole_lines_ && !refill()) {
+    if (cursor_.at == whole_lines_ && !refill()) {
       return false;
     }
     record.line = ++line_;
-    record.comment = buffer_[at_] == '#';
+    record.comment = buffer_[cursor_.at] == '#';
     if (!split_line(record, quotes_ && !record.comment)) {
       split_quoted(record);
     }
@@ -124,12 +163,35 @@ class DelimitedRecords : public Records {
     return true;
   }
 
+  std::size_t next_plain(Record& block, std::size_t width) override {
+    constexpr std::size_t kCellsInBlock = 1024;
+    const std::size_t most = std::max<std::size_t>(kCellsInBlock / width, 1);
+    block.cells.resize(most * width);
+    block.line = line_ + 1;
+    Cursor cursor = cursor_;
+    std::size_t rows = 0;
+    for (std::string_view* cell = block.cells.data();
+         rows < most && cursor.at < whole_lines_ && buffer_[cursor.at] != '#'; ++rows) {
+      char ending = separator;
+      const std::string_view* const end = cell + width;
+      while (cell != end && ending == separator) {
+        ending = cursor.take_cell(*cell++);
+      }
+      if (cell != end || !ends_line(ending)) {
+        break;
+      }
+      cursor_ = cursor;
+    }
+    line_ += rows;
+    return rows;
+  }
+
  private:
   /// Reads on until the buffer holds more whole lines than it did; false at the end of the file.
   bool refill() {
-    const std::size_t known = whole_lines_ - at_;
+    const std::size_t known = whole_lines_ - cursor_.at;
     buffer_.resize(size_);
-    buffer_.erase(0, at_);
+    buffer_.erase(0, cursor_.at);
     whole_lines_ = known;
     for (bool more = true; more && whole_lines_ == known;) {
       if (std::ssize(buffer_) > limits::kRecordBytes) {
@@ -137,7 +199,7 @@ class DelimitedRecords : public Records {
                                     "this a table, and is every quote closed?",
                                     limits::kRecordBytes >> 20U));
       }
-      more = bytes_->append_to(buffer_, std::max(kChunk, buffer_.size() / 2));
+      more = bytes_->append_to(buffer_, std::max(kReadBytes, buffer_.size() / 2));
       if (!more && buffer_.size() > known && !ends_line(buffer_.back())) {
         buffer_ += '\n';
       }
@@ -151,47 +213,36 @@ class DelimitedRecords : public Records {
     return whole_lines_ > known;
   }
 
-  void seek(std::size_t position) {
-    at_ = block_ = position;
-    bits_ = special_bits(&buffer_[block_], separator);
-  }
+  void seek(std::size_t position) { cursor_ = Cursor(buffer_.data(), position, separator); }
 
   /// Splits one line at every separator. If `stop_at_quote`, a quote leaves the line unread.
   bool split_line(Record& record, bool stop_at_quote) {
     record.cells.clear();
-    const char* const text = buffer_.data();
-    std::uint64_t bits = bits_;
-    for (std::size_t start = at_, block = block_;; bits &= bits - 1) {
-      while (bits == 0) {
-        bits = special_bits(text + (block += kBlock), separator);
-        check_width(record.cells.size());
-      }
-      std::size_t end = block + std::countr_zero(bits);
-      const char letter = text[end];
-      if (letter == '"' && stop_at_quote) {
+    Cursor cursor = cursor_;
+    for (char ending = separator; ending == separator;) {
+      const char* const start = &buffer_[cursor.at];
+      std::string_view part;
+      do {
+        ending = cursor.take_cell(part);
+      } while (ending == '"' && !stop_at_quote);
+      if (ending == '"') {
         return false;
       }
-      if (letter == '"' || end < start) {
-        continue;  // `end < start` is the \n of the line before, which ended with \r\n.
-      }
-      record.cells.emplace_back(text + start, end - start);
-      start = end + 1;
-      if (ends_line(letter)) {
-        at_ = start + (letter == '\r' && text[start] == '\n' ? 1 : 0);
-        block_ = block;
-        bits_ = bits & (bits - 1);
-        return true;
-      }
+      record.cells.emplace_back(start, part.data() + part.size());
+      check_width(std::ssize(record.cells));
     }
+    cursor_ = cursor;
+    return true;
   }
 
   void split_quoted(Record& record) {
     using Fault = QuotedRecord::Fault;
     const bool tabs = separator == '\t';
     do {
-      quoted_.parse(std::string_view(buffer_).substr(at_, whole_lines_ - at_), separator);
-    } while (quoted_.fault == Fault::Unclosed && (!tabs || whole_lines_ - at_ < kChunk) &&
-             refill());
+      quoted_.parse(std::string_view(buffer_).substr(cursor_.at, whole_lines_ - cursor_.at),
+                    separator);
+    } while (quoted_.fault == Fault::Unclosed &&
+             (!tabs || whole_lines_ - cursor_.at < kReadBytes) && refill());
     check_width(quoted_.ends.size());
     if (tabs && !is_quoted_tsv()) {
       split_line(record, false);
@@ -208,7 +259,7 @@ class DelimitedRecords : public Records {
       start = end;
     }
     line_ += quoted_.inner_lines;
-    const std::size_t end = at_ + quoted_.raw.size();
+    const std::size_t end = cursor_.at + quoted_.raw.size();
     seek(end + (buffer_.compare(end, 2, "\r\n") == 0 ? 2 : 1));
   }
 
@@ -241,14 +292,12 @@ class DelimitedRecords : public Records {
   }
 
   std::unique_ptr<Bytes> bytes_;
-  /// `size_` bytes of text and a block of padding. Whole lines lie in [`at_`, `whole_lines_`).
+  /// `size_` bytes of text and a block of padding. Whole lines lie in [`cursor_.at`,
+  /// `whole_lines_`).
   std::string buffer_;
   std::size_t size_;
-  std::size_t at_ = 0;
+  Cursor cursor_;
   std::size_t whole_lines_ = 0;
-  /// The special bytes not yet passed, in the block that starts at `block_`.
-  std::uint64_t bits_ = 0;
-  std::size_t block_ = 0;
   std::int64_t line_ = 0;
   std::size_t width_ = 0;
   bool quotes_;
@@ -278,7 +327,7 @@ void refuse_other_content(std::string_view start, const std::string& name) {
 std::unique_ptr<Records> text_records(std::unique_ptr<Bytes> bytes, const std::string& name,
                                       const TextFormat& format) {
   std::string start;
-  bytes->append_to(start, kChunk);
+  bytes->append_to(start, kReadBytes);
   constexpr std::string_view kByteOrderMark = "\ufeff";
   start.erase(0, start.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
   refuse_other_content(start, name);

@@ -10,12 +10,22 @@
 
 namespace hgcn {
 
+/// One row as it stands in the file.
+struct Record {
+  std::vector<std::string_view> cells;
+  std::int64_t line = 0;
+  bool comment = false;
+};
+
 /// The rows of a file of any format, before anything is known of headers or columns.
 class Records {
  public:
   virtual ~Records() = default;
   /// False at the end. The cells last until the next call.
   virtual bool next(Record& record) = 0;
+  /// Takes as many of the next rows as are quick to give: whole lines of `width` cells, without
+  /// quotes or comments. Their cells go end to end into `block`. Returns how many; often none.
+  virtual std::size_t next_plain(Record& /*block*/, std::size_t /*width*/) { return 0; }
 
   /// What messages call the input.
   std::string name;

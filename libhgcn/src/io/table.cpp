@@ -19,12 +19,12 @@ namespace {
 
 constexpr std::size_t kSampleRows = 1000;
 constexpr std::size_t kSampleBytes = std::size_t{16} << 20U;
-constexpr std::int64_t kRowsBetweenChecks = 1 << 14;
+constexpr std::int64_t kBatchesBetweenChecks = 256;
 
-bool is_blank(std::span<const std::string_view> cells) {
-  return std::ranges::all_of(cells, [](std::string_view cell) {
-    return (cell.empty() || cell.front() <= ' ' || cell.front() > '~') && trim(cell).empty();
-  });
+inline bool is_blank(std::span<const std::string_view> cells) {
+  const std::string_view first = cells.front();
+  return (first.empty() || first.front() <= ' ' || first.front() > '~') &&
+         std::ranges::all_of(cells, [](std::string_view cell) { return trim(cell).empty(); });
 }
 
 std::vector<std::string> allowed_keys(const TableRequest& request) {
@@ -48,7 +48,7 @@ Setting file_option(const Setting& source, const std::string& key) {
 class Table::Reader {
  public:
   Reader(Table& table, const Setting& source, const TableRequest& request, const InputPlace& place)
-      : record_(table.record_),
+      : row_(table.row_),
         positions_(table.positions_),
         context_(place.context),
         conditions_(read_conditions(file_option(source, "where"))) {
@@ -63,27 +63,38 @@ class Table::Reader {
     find_columns(source, request);
   }
 
-  bool next() {
-    while (next_record()) {
-      if (++records_seen_ % kRowsBetweenChecks == 0) {
+  /// Leaves `batch` empty only at the end.
+  void read_batch(std::vector<Row>& batch) {
+    batch.clear();
+    while (batch.empty()) {
+      if (++batches_ % kBatchesBetweenChecks == 0) {
         context_.check_cancelled();
       }
-      if (record_.comment) {
-        ++comments_;
-      } else if (!is_blank(record_.cells)) {
-        ++rows_;
-        if (record_.cells.size() != width_) {
-          fit_width();
+      const std::size_t plain =
+          replayed_ < sample_.size() ? 0 : records_->next_plain(block_, width_);
+      for (std::size_t i = 0; i < plain; ++i) {
+        const Row row{&block_.cells[i * width_], block_.line + static_cast<std::int64_t>(i)};
+        if (!is_blank({row.cells, width_}) && keeps(row)) {
+          batch.push_back(row);
         }
-        if (!repeats_header() && (conditions_.empty() || passes_conditions())) {
-          return true;
+      }
+      if (plain > 0) {
+        continue;
+      }
+      if (!next_record()) {
+        if (filtered_.count == rows_) {
+          fail_without_rows();
+        }
+        return;
+      }
+      comments_ += record_.comment ? 1 : 0;
+      if (!record_.comment && !is_blank(record_.cells)) {
+        fit_width();
+        if (keeps({record_.cells.data(), record_.line})) {
+          batch.push_back(row_);
         }
       }
     }
-    if (filtered_.count == rows_) {
-      fail_without_rows();
-    }
-    return false;
   }
 
   const std::string& name() const { return records_->name; }
@@ -96,11 +107,11 @@ class Table::Reader {
       throw InputError(name() + ": a matrix needs names in its first row");
     }
     record_.cells.assign(start_.header.begin(), start_.header.end());
-    record_.line = start_.header_line;
+    row_ = {record_.cells.data(), start_.header_line};
   }
 
   std::string_view text(std::size_t position) const {
-    const std::string_view cell = trim(record_.cells[position]);
+    const std::string_view cell = trim(row_.cells[position]);
     if (!is_text(cell)) {
       fail(position, fmt::format("'{}' is not UTF-8 text; name the file's encoding, as in "
                                  "`encoding: windows-1252`",
@@ -110,7 +121,7 @@ class Table::Reader {
   }
 
   std::optional<double> number(std::size_t position) {
-    const std::string_view cell = trim(record_.cells[position]);
+    const std::string_view cell = trim(row_.cells[position]);
     auto value = decimal_comma_ ? parse_with_mark(position, cell) : parse_number(cell);
     constexpr std::string_view kMinusSign = "\u2212";
     if (!value && cell.starts_with(kMinusSign)) {
@@ -121,10 +132,11 @@ class Table::Reader {
     }
     if (!is_missing(cell)) {
       fail(position,
-           fmt::format("expected a finite number, got '{}'; {}", printable(cell),
-                       cell.find(',') != std::string_view::npos && !decimal_comma_
-                           ? "for decimal commas, set `decimal: comma`"
-                           : "write NA for a missing value, or choose others with `columns:`"));
+           fmt::format(
+               "expected a finite number, got '{}'; {}", printable(cell),
+               cell.find(',') != std::string_view::npos && !decimal_comma_
+                   ? "remove any marks between thousands; for decimal commas, set `decimal: comma`"
+                   : "write NA for a missing value, or choose others with `columns:`"));
     }
     return std::nullopt;
   }
@@ -132,6 +144,7 @@ class Table::Reader {
   TableAccount account() const {
     TableAccount account{.checksum = checksum_.hex(), .rows = rows_, .filtered = filtered_};
     account.notes.push_back(describe_columns());
+    account.notes.insert(account.notes.end(), notes_.begin(), notes_.end());
     if (titles_ + comments_ > 0) {
       account.notes.push_back(
           fmt::format("title and comment lines passed over: {}", with_commas(titles_ + comments_)));
@@ -140,11 +153,11 @@ class Table::Reader {
   }
 
   [[noreturn]] void fail(std::size_t position, const std::string& cause) const {
-    const std::string column = header(position).empty() || record_.line == start_.header_line
+    const std::string column = header(position).empty() || row_.line == start_.header_line
                                    ? ""
                                    : fmt::format(" ('{}')", printable(header(position)));
     throw InputError(
-        fmt::format("{}:{}: column {}{}: {}", name(), record_.line, position + 1, column, cause));
+        fmt::format("{}:{}: column {}{}: {}", name(), row_.line, position + 1, column, cause));
   }
 
  private:
@@ -235,6 +248,9 @@ class Table::Reader {
     const ColumnFinder finder(start_, body, line > 0 ? fmt::format("{}:{}", name(), line) : name());
     width_ = finder.width();
     positions_ = finder.choose(file_option(source, "columns"), request);
+    if (request.rest && file_option(source, "columns").items().size() < 2) {
+      pass_over_words(finder);
+    }
     for (std::size_t i = 0; i < positions_.size(); ++i) {
       if (i >= request.columns.size() || !request.columns[i].optional) {
         needed_ = std::max(needed_, positions_[i] + 1);
@@ -250,6 +266,24 @@ class Table::Reader {
     }
     if (start_.header_line > 0) {
       first_header_ = header(positions_.front());
+    }
+  }
+
+  /// Tables of numbers often carry a gene's symbol or a remark beside the identifier.
+  void pass_over_words(const ColumnFinder& finder) {
+    std::vector<std::size_t> kept;
+    std::vector<std::string> notes;
+    for (const std::size_t at : positions_) {
+      if (kept.empty() || !finder.holds_words(at)) {
+        kept.push_back(at);
+      } else if (notes.size() < Tally::kExamples) {
+        notes.push_back(
+            fmt::format("column '{}' holds only words and was passed over", printable(header(at))));
+      }
+    }
+    if (kept.size() > 1) {
+      positions_ = std::move(kept);
+      notes_ = std::move(notes);
     }
   }
 
@@ -280,13 +314,19 @@ class Table::Reader {
     record_.cells.resize(width_);
   }
 
+  bool keeps(Row row) {
+    row_ = row;
+    ++rows_;
+    const std::string_view first = row.cells[positions_.front()];
+    const bool like_header = !first.empty() && first.size() == first_header_.size() &&
+                             first.front() == first_header_.front() && first == first_header_;
+    return !(like_header && repeats_header()) && (conditions_.empty() || passes_conditions());
+  }
+
   bool repeats_header() {
-    if (record_.cells[positions_.front()] != first_header_ || first_header_.empty()) {
-      return false;
-    }
-    const auto same = [&](std::size_t at) { return trim(record_.cells[at]) == header(at); };
+    const auto same = [&](std::size_t at) { return trim(row_.cells[at]) == header(at); };
     if (std::ranges::all_of(positions_, same)) {
-      filtered_.add([&] { return fmt::format("line {}: the header again", record_.line); });
+      filtered_.add([&] { return fmt::format("line {}: the header again", row_.line); });
       return true;
     }
     if (start_.inferred) {
@@ -303,8 +343,8 @@ class Table::Reader {
       const std::size_t position = condition_positions_[i];
       if (!holds(conditions_[i], position)) {
         filtered_.add([&] {
-          return fmt::format("line {}: {} is '{}'", record_.line, conditions_[i].column,
-                             printable(trim(record_.cells[position])));
+          return fmt::format("line {}: {} is '{}'", row_.line, conditions_[i].column,
+                             printable(trim(row_.cells[position])));
         });
         return false;
       }
@@ -316,7 +356,7 @@ class Table::Reader {
     if (!condition.compares_numbers()) {
       return condition.holds(text(position));
     }
-    auto value = parse_date(trim(record_.cells[position]));
+    auto value = parse_date(trim(row_.cells[position]));
     value = value ? value : number(position);
     return value && condition.holds(*value);
   }
@@ -347,7 +387,7 @@ class Table::Reader {
                      "set `header: false`");
   }
 
-  Record& record_;
+  Row& row_;
   std::vector<std::size_t>& positions_;
   const Context& context_;
   std::vector<Condition> conditions_;
@@ -355,6 +395,8 @@ class Table::Reader {
   Checksum checksum_;
   std::unique_ptr<Records> records_;
 
+  Record record_;
+  Record block_;
   std::vector<SampleRow> sample_;
   std::size_t replayed_ = 0;
   TableStart start_;
@@ -365,19 +407,22 @@ class Table::Reader {
   bool decimal_comma_ = false;
   char mark_seen_ = 0;
 
-  std::int64_t records_seen_ = 0;
+  std::int64_t batches_ = 0;
   std::int64_t rows_ = 0;
   std::int64_t titles_ = 0;
   std::int64_t comments_ = 0;
   Tally filtered_;
+  std::vector<std::string> notes_;
 };
 
 Table::Table(const Setting& source, const TableRequest& request, const InputPlace& place)
     : reader_(std::make_unique<Reader>(*this, source, request, place)) {}
 Table::~Table() = default;
 
-bool Table::next() {
-  return reader_->next();
+bool Table::read_batch() {
+  reader_->read_batch(batch_);
+  next_ = 0;
+  return !batch_.empty();
 }
 std::string_view Table::header(std::size_t column) const {
   return reader_->header(positions_[column]);

@@ -252,10 +252,12 @@ struct Sheet {
   bool visible = true;
 };
 
-bool holds_data(const Zip& workbook, const Sheet& sheet) {
+/// Whether a row has `cells` with values; a sheet of notes has only one in each.
+bool holds_data(const Zip& workbook, const Sheet& sheet, int cells) {
   Elements rows(workbook, sheet.part, "row");
   while (const pugi::xml_node row = rows.next()) {
-    if (row.find_child([](pugi::xml_node cell) { return !cell.first_child().empty(); })) {
+    const auto is_filled = [](pugi::xml_node cell) { return !cell.first_child().empty(); };
+    if (std::count_if(row.begin(), row.end(), is_filled) >= cells) {
       return true;
     }
   }
@@ -283,14 +285,15 @@ std::vector<Sheet> sheets_of(const Zip& workbook) {
 
 }  // namespace
 
-std::unique_ptr<Records> sheet_records(const Zip& workbook, const Setting& sheet) {
+std::unique_ptr<Records> sheet_records(const Zip& workbook, const Setting& sheet, bool one_column) {
   std::vector<Sheet> sheets = sheets_of(workbook);
   if (!sheet.given()) {
-    std::erase_if(
-        sheets, [&](const Sheet& other) { return !other.visible || !holds_data(workbook, other); });
+    std::erase_if(sheets, [&](const Sheet& other) {
+      return !other.visible || !holds_data(workbook, other, one_column ? 1 : 2);
+    });
   }
   if (sheets.empty()) {
-    throw InputError(workbook.name() + ": the workbook is empty; download or save it again");
+    throw InputError(workbook.name() + ": no sheet holds a table; download or save it again");
   }
   std::vector<std::string> names(sheets.size());
   std::ranges::transform(sheets, names.begin(), &Sheet::name);

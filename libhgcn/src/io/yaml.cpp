@@ -1,5 +1,6 @@
 #include "hgcn/io/yaml.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -207,20 +208,28 @@ class Builder : public YAML::EventHandler {
   Size spent_;
 };
 
-/// yaml-cpp reports a tab, if at all, as some other fault further down.
-void refuse_tabs(const std::string& text, const Builder& builder) {
+/// yaml-cpp reports these, if at all, as some other fault further down.
+void refuse_odd_spaces(const std::string& text, const Builder& builder) {
   int number = 0;
   for (const std::string_view line : split(text, '\n')) {
     const auto start = line.find_first_not_of(" \t\r");
     if (start != std::string_view::npos && line[start] != '#' && line.find('\t') < start) {
       builder.fail(number, "a tab is used for indentation; YAML needs spaces");
     }
+    if (start != std::string_view::npos && line[start] != '#' &&
+        (line.substr(start).starts_with("\u00a0") ||
+         line.find(":\u00a0") != std::string_view::npos)) {
+      builder.fail(number, "a non-breaking space stands where YAML needs a plain one; retype it");
+    }
     ++number;
   }
 }
 
-Setting parse(const std::string& text, Builder builder) {
-  refuse_tabs(text, builder);
+Setting parse(std::string text, Builder builder) {
+  if (text.find('\n') == std::string::npos) {
+    std::ranges::replace(text, '\r', '\n');  // yaml-cpp does not take a lone \r as a line's end.
+  }
+  refuse_odd_spaces(text, builder);
   std::istringstream stream(text);
   try {
     YAML::Parser parser(stream);

@@ -114,7 +114,7 @@ std::unique_ptr<Records> archive_records(const std::filesystem::path& file, cons
                                          const Setting& source, bool one_column) {
   const Zip archive(file, name);
   if (archive.contains("xl/workbook.xml")) {
-    return sheet_records(archive, file_option(source, "sheet"));
+    return sheet_records(archive, file_option(source, "sheet"), one_column);
   }
   const std::string member = choose_member(archive, file_option(source, "member"));
   return stored_text_records(archive.open(member), fmt::format("{}[{}]", name, printable(member)),

@@ -28,7 +28,7 @@ class Zip {
   double size_ = 0;
 };
 
-/// The rows of the sheet that `sheet` names or numbers; the first visible one by default.
-std::unique_ptr<Records> sheet_records(const Zip& workbook, const Setting& sheet);
+/// The rows of the sheet that `sheet` names or numbers; by default, the one with a table.
+std::unique_ptr<Records> sheet_records(const Zip& workbook, const Setting& sheet, bool one_column);
 
 }  // namespace hgcn

@@ -12,8 +12,9 @@
 namespace hgcn {
 
 /// The form in which identifiers are compared: two spellings name one node if their keys are equal.
-/// It ignores ASCII case, surrounding and repeated spaces, a `MESH:` prefix, the `.0` of a whole
-/// number and the version of an Ensembl identifier. Everything else counts, so `007` is not `7`.
+/// It ignores ASCII case, surrounding and repeated spaces, a `MESH:` prefix, the `.0` and thousands
+/// commas of a whole number, and the version of an Ensembl identifier. Everything else counts, so
+/// `007` is not `7`.
 std::string identifier_key(std::string_view spelling);
 
 /// What a cell that should hold an identifier holds instead.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string>
@@ -15,6 +16,11 @@ namespace hgcn {
 class TextCodes {
  public:
   static constexpr Index kAbsent = -1;
+
+  TextCodes() : TextCodes(0) {}
+  /// `expected` texts fit without the table growing.
+  explicit TextCodes(std::size_t expected)
+      : last_slot_(std::bit_ceil(2 * expected + 2) - 1), slots_(last_slot_ + 1) {}
 
   Index size() const { return static_cast<Index>(ends_.size() - 1); }
   std::string_view operator[](Index code) const {
@@ -75,8 +81,8 @@ class TextCodes {
   }
 
   /// One less than a power of two.
-  std::size_t last_slot_ = 15;
-  std::vector<Slot> slots_ = std::vector<Slot>(last_slot_ + 1);
+  std::size_t last_slot_;
+  std::vector<Slot> slots_;
   std::string bytes_;
   std::vector<std::size_t> ends_ = {0};
 };

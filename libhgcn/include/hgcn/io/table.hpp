@@ -80,13 +80,6 @@ struct TableAccount {
   std::vector<std::string> notes;
 };
 
-/// One row as it stands in the file.
-struct Record {
-  std::vector<std::string_view> cells;
-  std::int64_t line = 0;
-  bool comment = false;
-};
-
 /// An option of a file's entry, which is either a bare name or a map with `file`.
 Setting file_option(const Setting& source, const std::string& key);
 
@@ -100,7 +93,13 @@ class Table {
   ~Table();
 
   /// Moves to the next row; false at the end. A table without rows is an error.
-  bool next();
+  bool next() {
+    if (next_ == batch_.size() && !read_batch()) {
+      return false;
+    }
+    row_ = batch_[next_++];
+    return true;
+  }
 
   /// How many columns were found: the wanted ones in order, then the rest, then `column_keys`.
   std::size_t width() const { return positions_.size(); }
@@ -108,16 +107,14 @@ class Table {
   std::string_view header(std::size_t column) const;
 
   /// The cell as it stands, until `next`.
-  std::string_view operator[](std::size_t column) const {
-    return record_.cells[positions_[column]];
-  }
+  std::string_view operator[](std::size_t column) const { return row_.cells[positions_[column]]; }
   /// The cell trimmed, and checked to be UTF-8.
   std::string_view text(std::size_t column) const;
   /// The cell as a finite number; nothing if the value is missing.
   std::optional<double> number(std::size_t column) const;
 
   const std::string& name() const;
-  std::int64_t line() const { return record_.line; }
+  std::int64_t line() const { return row_.line; }
   /// Makes the header the current row, for a table whose headers are nodes. Before `next` only.
   void show_header();
   TableAccount account() const;
@@ -128,7 +125,17 @@ class Table {
  private:
   class Reader;
 
-  Record record_;
+  struct Row {
+    const std::string_view* cells = nullptr;
+    std::int64_t line = 0;
+  };
+
+  bool read_batch();
+
+  Row row_;
+  /// Rows come in batches, so that splitting and the caller's own work are each a tight loop.
+  std::vector<Row> batch_;
+  std::size_t next_ = 0;
   std::vector<std::size_t> positions_;
   std::unique_ptr<Reader> reader_;
 };
