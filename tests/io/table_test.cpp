@@ -115,6 +115,7 @@ TEST_F(Tables, ColumnsAreFoundAmongComments) {
 }
 
 TEST_F(Tables, ColumnsAreFoundByName) {
+  EXPECT_EQ(links("a.tsv", "# note\n#miRNA\tDisease\nm1\td1\n"), Texts{"d1 m1"});
   const std::string swapped = " MiRNA , score,DISEASE\nm1,1,d1\nm2,1,d2\nm1,1,d3\n";
   EXPECT_EQ(links("a.csv", swapped, "columns: [disease, mirna]"), kLinks);
   EXPECT_EQ(links("a.csv", swapped), kLinks);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/memory_hints.hpp"
+
 namespace hgcn {
 
 bool all_within(std::span<const Pair> pairs, Index rows, Index columns) {
@@ -16,9 +18,16 @@ Adjacency::Adjacency(Index rows, Index columns, const Visit& visit_entries)
     : columns_(columns), offsets_(rows + 1) {
   visit_entries([&](Index row, Index /*column*/) { ++offsets_[row + 1]; });
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
+  reserve_on_huge_pages(targets_, offsets_.back());
   targets_.resize(offsets_.back());
   std::vector<std::int64_t> ends = offsets_;
-  visit_entries([&](Index row, Index column) { targets_[ends[row]++] = column; });
+  visit_entries([&](Index row, Index column) {
+    // A list's next cache line is fetched while this one fills.
+    constexpr std::int64_t kPerLine = 16;
+    const std::int64_t at = ends[row]++;
+    __builtin_prefetch(&targets_[std::min(at + kPerLine, std::ssize(targets_) - 1)]);
+    targets_[at] = column;
+  });
 
   auto kept = targets_.begin();
   for (Index row = 0; row < rows; ++row) {

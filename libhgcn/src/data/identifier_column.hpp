@@ -72,6 +72,8 @@ class IdentifierColumn {
     return code != TextCodes::kAbsent ? code : read_new(table, column, fates);
   }
 
+  void prefetch(std::string_view cell) const { spellings_.prefetch(cell); }
+
   const std::string& type() const { return type_; }
   Index size() const { return spellings_.size(); }
   /// What the spelling stands for: itself, or whatever the map gives, which may be nothing.

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/memory_hints.hpp"
 #include "data/sort_pairs.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/memory.hpp"
@@ -47,7 +48,10 @@ void make_room(PairRows& rows, const Table& table) {
                                with_commas(kept)),
                    "keep fewer rows with `where:`");
   }
-  rows.pairs.reserve(room);
+  std::vector<Pair> larger;
+  reserve_on_huge_pages(larger, room);
+  larger.assign(rows.pairs.begin(), rows.pairs.end());
+  rows.pairs = std::move(larger);
 }
 
 void add_pair(PairRows& rows, Pair pair, const Table& table) {
@@ -86,6 +90,8 @@ void read_list(Table& table, PairRows& rows) {
   IdentifierColumn& first = *rows.ends[0];
   IdentifierColumn& second = *rows.ends[1];
   while (table.next()) {
+    // Files are mostly sorted by their first column, so it is the second that misses the cache.
+    second.prefetch(table.ahead(1));
     const Index row = first.read(table, 0, rows.fates);
     const Index column = row == kNoCode ? kNoCode : second.read(table, 1, rows.fates);
     if (column != kNoCode) {

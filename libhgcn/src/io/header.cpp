@@ -101,11 +101,15 @@ class Judge {
   }
 
   /// Whether its leading cells are all made of words such as "gene", "id" and "name".
-  bool is_wholly_named(std::size_t row) const {
-    const auto is_named = [&](std::size_t column) {
-      return is_header_word(cell_of(*rows_[row], column), false);
-    };
-    return is_named(0) && (request_.rest || cell_of(*rows_[row], 1).empty() || is_named(1));
+  bool is_wholly_named(const SampleRow& row) const {
+    const std::vector<std::string> cells = header_of(row);
+    return is_header_word(cells[0], false) && (request_.rest || cells.size() < 2 ||
+                                               cells[1].empty() || is_header_word(cells[1], false));
+  }
+
+  bool names_a_column(const SampleRow& row) const {
+    return std::ranges::any_of(header_of(row),
+                               [&](auto& cell) { return is_header_word(cell, false); });
   }
 
   Verdict verdict(std::size_t row) const {
@@ -130,7 +134,7 @@ class Judge {
       }
       ++votes[is_header_word(cell, alone) && leading ? Verdict::Named : compare(cell, below)];
     }
-    if (votes[Verdict::Named] > 0 && (votes[Verdict::Data] == 0 || is_wholly_named(row))) {
+    if (votes[Verdict::Named] > 0 && (votes[Verdict::Data] == 0 || is_wholly_named(cells))) {
       return Verdict::Named;
     }
     if (numbers_columns(cells)) {
@@ -283,8 +287,9 @@ std::size_t first_table_row(const Judge& judge) {
     }
     const bool gap = rows[row + 1]->line > rows[row]->line + 1;
     if ((first == row && judge.is_narrow(row)) ||
-        (judge.is_wholly_named(row + 1) && judge.verdict(row + 1) == Verdict::Named) ||
-        (gap && !judge.is_wholly_named(first) && judge.verdict(row + 1) >= Verdict::Unlike)) {
+        (judge.is_wholly_named(*rows[row + 1]) && judge.verdict(row + 1) == Verdict::Named) ||
+        (gap && !judge.is_wholly_named(*rows[first]) &&
+         judge.verdict(row + 1) >= Verdict::Unlike)) {
       first = row + 1;
     }
   }
@@ -292,10 +297,12 @@ std::size_t first_table_row(const Judge& judge) {
 }
 
 /// A table that starts with data; a comment as wide as its rows, as CTD has, names the columns.
-TableStart unheaded(std::span<const SampleRow> rows, const SampleRow& first) {
+/// Prose may well hold one comma, so a comment of two cells has to read as a header too.
+TableStart unheaded(std::span<const SampleRow> rows, const SampleRow& first, const Judge& judge) {
   TableStart start;
   for (const SampleRow& row : std::span(rows.data(), &first)) {
-    if (row.comment && row.cells.size() > 2 && row.cells.size() == first.cells.size()) {
+    if (row.comment && header_of(row).size() == first.cells.size() &&
+        (first.cells.size() > 2 || judge.names_a_column(row))) {
       start = headed_by(rows, row);
     }
   }
@@ -353,7 +360,7 @@ TableStart find_start(std::span<const SampleRow> rows, const std::vector<std::st
   const SampleRow& row = *judge.rows()[first];
   const Verdict verdict = option.given() || request.headed ? Verdict::Named : judge.verdict(first);
   if (verdict == Verdict::Data || (verdict == Verdict::Unknown && request.is_known)) {
-    return unheaded(rows, row);
+    return unheaded(rows, row, judge);
   }
   if (verdict == Verdict::Unknown && names.empty()) {
     throw InputError(fmt::format(

@@ -12,12 +12,12 @@
 
 #include <hwy/aligned_allocator.h>
 
+#include "core/memory_hints.hpp"
 #include "hgcn/core/memory.hpp"
 #include "hgcn/core/parallel.hpp"
 #include "hgcn/ops/alias_table.hpp"
 #include "hgcn/ops/skipgram_kernel.hpp"
 #include "hgcn/ops/walks.hpp"
-#include "ops/memory_hints.hpp"
 #include "ops/skipgram_round.hpp"
 
 namespace hgcn {

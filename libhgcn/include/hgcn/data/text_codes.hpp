@@ -28,6 +28,10 @@ class TextCodes {
   }
 
   Index find(std::string_view text) const { return slots_[place_of(text, digest(text))].code; }
+  /// Starts to bring what `find` will read into the cache.
+  void prefetch(std::string_view text) const {
+    __builtin_prefetch(&slots_[mix(digest(text)) & last_slot_]);
+  }
   /// The text's code, which is `size()` before the call if it is new.
   Index add(std::string_view text);
 

@@ -108,6 +108,11 @@ class Table {
 
   /// The cell as it stands, until `next`.
   std::string_view operator[](std::size_t column) const { return row_.cells[positions_[column]]; }
+  /// The cell of a row that comes soon, or of this one, for a caller that prefetches.
+  std::string_view ahead(std::size_t column) const {
+    constexpr std::size_t kRowsAhead = 12;
+    return batch_[std::min(next_ + kRowsAhead, batch_.size()) - 1].cells[positions_[column]];
+  }
   /// The cell trimmed, and checked to be UTF-8.
   std::string_view text(std::size_t column) const;
   /// The cell as a finite number; nothing if the value is missing.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include <sys/mman.h>
 
@@ -17,6 +18,12 @@ inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] st
     ::madvise(static_cast<char*>(memory) + skipped, bytes - skipped, MADV_HUGEPAGE);
   }
 #endif
+}
+
+template <class Value>
+void reserve_on_huge_pages(std::vector<Value>& values, std::size_t count) {
+  values.reserve(count);
+  prefer_huge_pages(values.data(), count * sizeof(Value));
 }
 
 constexpr std::size_t kFloatsPerCacheLine = 16;
