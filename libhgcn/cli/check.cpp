@@ -12,7 +12,11 @@ Command check_command() {
     const ReadSummary summary = check_config(config_of(arguments, monitor));
     std::cout << format_summary(summary) << std::flush;
     if (!summary.problems.empty()) {
-      throw InputError(summary.problems.front());
+      std::string causes;
+      for (const std::string& problem : summary.problems) {
+        causes += (causes.empty() ? "" : "\n") + problem;
+      }
+      throw InputError(causes);
     }
     std::cout << "\nNothing was found that would stop a run.\n";
   };

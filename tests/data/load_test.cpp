@@ -199,6 +199,12 @@ TEST_F(Studies, MapTranslatesOneToMany) {
   EXPECT_EQ(study.nodes(Side::Rows).groups, (TextLists{{}, {"face", "skin"}, {}}));
 }
 
+TEST_F(Studies, LinksLostToAMapAreAWarning) {
+  folder.write("map.csv", "d1,D01\nd2,D02\n");
+  EXPECT_THAT(load("links: {file: links.csv, map: {disease: map.csv}}").summary.warnings,
+              ElementsAre(says("1 of its 3 rows")));
+}
+
 TEST_F(Studies, SideFileThatMatchesNothingStopsTheRun) {
   EXPECT_THAT(refusal_of(kFeatures, "id,x\nGout,1\nAcne,2\n"),
               says("side.csv", "'Gout'", "'d1'", "map:"));

@@ -94,6 +94,7 @@ TEST_F(Tables, HeaderAndTitlesNeverBecomeNodes) {
 TEST_F(Tables, UnclearFirstRowAsksForHeader) {
   const std::string words = "gout,salt\nacne,sugar\nflu,cold\n";
   EXPECT_THAT(refusal("a.csv", words), says("a.csv:1", "header:"));
+  EXPECT_THAT(refusal("a.csv", "Asthma,bantam\nGout,mir-1\n"), says("header:"));
   EXPECT_EQ(links("a.csv", words, "header: false").size(), 3);
   EXPECT_EQ(links("a.csv", words, "header: true").size(), 2);
   EXPECT_EQ(links("a.csv", words, "header: 2"), Texts{"flu cold"});

@@ -244,10 +244,14 @@ class StudyReader {
     }
     required.keep(*in_network);
     for (NodeType* const type : {&types_[0], &types_[1]}) {
-      // If none is left, the files are keyed differently, which the coverage reports with examples.
       const auto kept = nodes_with_edges(*type, required);
       if (kept && std::ranges::count(*kept, true) > 0) {
         type->keep(*kept);
+      } else if (kept) {
+        // They stay, so that files that are keyed differently are reported with examples.
+        reading_.summary.problems.push_back(
+            fmt::format("`require: {0}` leaves no {1}: none has a {0} in the {0} network.", name,
+                        type->nodes.type));
       }
     }
     if (!links_.names_are_nodes) {
@@ -284,6 +288,7 @@ class StudyReader {
   }
 
   Edges make_links() {
+    const std::int64_t unnamed = links_.fates.filtered.count;
     Edges edges = make_edges(links_, join_end(links_, Side::Rows), join_end(links_, Side::Columns));
     const FileSummary file = summarize(links_.source, links_.file, links_.account, links_.fates);
     if (edges.pairs.empty()) {
@@ -292,6 +297,16 @@ class StudyReader {
           fmt::format("{}: none of its {} rows gives a link ({}); check `columns:`, "
                       "`map:` and `require:`",
                       file.file, with_commas(file.rows), fmt::join(examples, "; ")));
+    }
+    // Whoever asks for `where:` or `require:` expects to lose links, but not most of them.
+    const std::int64_t required = links_.fates.filtered.count - unnamed;
+    const std::int64_t lost =
+        unnamed + file.unmatched + (required > file.kept + file.merged ? required : 0);
+    if (lost > 0) {
+      reading_.summary.warnings.push_back(
+          fmt::format("{}: {} of its {} rows give no link, for want of an identifier, a "
+                      "translation or what `require:` asks; `hgcn check` has examples.",
+                      file.file, with_commas(lost), with_commas(file.rows)));
     }
     reading_.summary.files.insert(reading_.summary.files.begin(), file);
     return edges;

@@ -70,7 +70,8 @@ std::vector<std::string> header_of(const SampleRow& row) {
   return header;
 }
 
-enum class Verdict { Data, Unknown, Unlike, Named };
+/// What a row is, or what one of its cells suggests. A row is never `Alike` or `OverNumbers`.
+enum class Verdict { Data, Alike, Unknown, Unlike, OverNumbers, Named };
 
 /// Tells headers from data among the rows that are not comments.
 class Judge {
@@ -140,11 +141,13 @@ class Judge {
     if (numbers_columns(cells)) {
       return Verdict::Unlike;
     }
-    const int unlike = votes[Verdict::Unlike] + votes[Verdict::Named];
-    if (unlike == votes[Verdict::Data]) {
-      return Verdict::Unknown;
+    const int unlike = votes[Verdict::Unlike] + votes[Verdict::OverNumbers] + votes[Verdict::Named];
+    if (unlike < votes[Verdict::Data]) {
+      return Verdict::Data;
     }
-    return unlike > votes[Verdict::Data] ? Verdict::Unlike : Verdict::Data;
+    // A word among words may be either, as in "Asthma,bantam" above "Gout,mir-1".
+    const int alike = votes[Verdict::OverNumbers] > 0 ? 0 : votes[Verdict::Alike];
+    return unlike > votes[Verdict::Data] + alike ? Verdict::Unlike : Verdict::Unknown;
   }
 
  private:
@@ -195,7 +198,7 @@ class Judge {
       return Verdict::Unknown;
     }
     if (std::ranges::all_of(below, is_number)) {
-      return Verdict::Unlike;
+      return Verdict::OverNumbers;
     }
     const std::string shape = shape_of(cell);
     const bool shape_recurs =
@@ -207,7 +210,7 @@ class Judge {
     }
     if (!has_digit(cell)) {
       const bool unlike = capitals_below || std::ranges::all_of(below, has_digit);
-      return unlike && !shape_recurs ? Verdict::Unlike : Verdict::Unknown;
+      return shape_recurs ? Verdict::Alike : unlike ? Verdict::Unlike : Verdict::Unknown;
     }
     constexpr std::size_t kPrefix = 4;
     const auto starts_alike = [&](auto other) {
