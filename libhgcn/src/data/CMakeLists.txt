@@ -8,6 +8,7 @@ target_sources(hgcn PRIVATE
   identifiers.cpp
   load.cpp
   node_data.cpp
+  overlap.cpp
   pair_rows.cpp
   summary.cpp
   edge_list.cpp

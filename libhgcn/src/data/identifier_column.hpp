@@ -104,9 +104,4 @@ class IdentifierColumn {
 Setting map_of(const Setting& source, const std::vector<std::string>& types,
                const std::string& type);
 
-/// Adds a problem, with examples from both sides, if a file's column matches next to none of the
-/// `nodes` of `owner`.
-void require_overlap(const std::string& file, const IdentifierColumn& column, const Join& join,
-                     const Nodes& nodes, const std::string& owner, ReadSummary& summary);
-
 }  // namespace hgcn

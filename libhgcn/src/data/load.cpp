@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "data/node_data.hpp"
+#include "data/overlap.hpp"
 #include "data/pair_rows.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/text.hpp"
@@ -88,7 +89,9 @@ class StudyReader {
     for (PairRows& rows : networks_) {
       networks.push_back(make_network(rows));
     }
-    check_further_types();
+    for (std::size_t type = 2; type < types_.size(); ++type) {
+      require_shared_nodes(types_[type].nodes.type, networks_, reading_.summary);
+    }
     read_node_data();
     count(links, networks);
 
@@ -347,45 +350,6 @@ class StudyReader {
       }
     }
     return touched;
-  }
-
-  /// Any identifier makes a node of a further type, so files that are keyed differently would load
-  /// as islands. Each file's nodes are therefore compared with those of the others.
-  void check_further_types() {
-    for (std::size_t type = 2; type < types_.size(); ++type) {
-      std::vector<std::pair<const PairRows*, Side>> uses;
-      for (const PairRows& rows : networks_) {
-        for (const Side side : std::span(kSides).first(rows.undirected() ? 1 : 2)) {
-          if (&type_of(rows, side) == &types_[type]) {
-            uses.emplace_back(&rows, side);
-          }
-        }
-      }
-      if (uses.size() > 1) {
-        check_overlap(uses);
-      }
-    }
-  }
-
-  void check_overlap(const std::vector<std::pair<const PairRows*, Side>>& uses) {
-    // The type's own network is the measure if it has one. Short lists may differ by chance.
-    constexpr Index kFewestCompared = 20;
-    const auto rank = [](const auto& use) {
-      return std::pair(use.first->undirected(), use.first->end(use.second).size());
-    };
-    const auto [base, base_side] = std::ranges::max(uses, {}, rank);
-    const IdentifierColumn& base_column = base->end(base_side);
-    std::vector<const Name*> names;
-    base_column.add_all_names(names);
-    const Nodes nodes = make_nodes(base_column.type(), names);
-    const NodeIndex index(nodes);
-    for (const auto& [rows, side] : uses) {
-      const IdentifierColumn& column = rows->end(side);
-      if (rows != base && (base->undirected() || column.size() >= kFewestCompared)) {
-        require_overlap(rows->file, column, column.join(index, Stems::Ignored), nodes, base->file,
-                        reading_.summary);
-      }
-    }
   }
 
   void read_node_data() {

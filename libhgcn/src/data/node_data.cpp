@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "data/overlap.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/memory.hpp"
 #include "hgcn/core/text.hpp"

@@ -9,6 +9,7 @@ target_sources(hgcn PRIVATE
   delimited.cpp
   fasta.cpp
   header.cpp
+  numbers.cpp
   records.cpp
   row_filter.cpp
   separator.cpp

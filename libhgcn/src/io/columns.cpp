@@ -129,7 +129,7 @@ std::vector<std::size_t> ColumnFinder::by_default(const TableRequest& request) c
       chosen.push_back(found[i] ? *found[i] : *next_free++);
     } else if (!wanted[i].optional) {
       fail(
-          fmt::format("there is no column for the {}; if the cells were not told apart, set "
+          fmt::format("too few columns to give the {}; if the cells were not told apart, set "
                       "`separator:`",
                       wanted[i].names[0]));
     }

@@ -1,8 +1,6 @@
 #include "hgcn/io/table.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,6 +9,7 @@
 #include "hgcn/core/text.hpp"
 #include "hgcn/io/cells.hpp"
 #include "io/columns.hpp"
+#include "io/numbers.hpp"
 #include "io/records.hpp"
 #include "io/row_filter.hpp"
 
@@ -57,7 +56,7 @@ class Table::Reader {
     }
     const bool one_column = !request.rest && request.required_columns() == 1;
     records_ = open_records(source, place, one_column, checksum_);
-    read_decimal_mark(file_option(source, "decimal"));
+    numbers_ = NumberReader(file_option(source, "decimal"), records_->separator);
     take_sample();
     find_header(source, request);
     find_columns(source, request);
@@ -121,24 +120,11 @@ class Table::Reader {
   }
 
   std::optional<double> number(std::size_t position) {
-    const std::string_view cell = trim(row_.cells[position]);
-    auto value = decimal_comma_ ? parse_with_mark(position, cell) : parse_number(cell);
-    constexpr std::string_view kMinusSign = "\u2212";
-    if (!value && cell.starts_with(kMinusSign)) {
-      value = parse_number(fmt::format("-{}", cell.substr(kMinusSign.size())));
+    try {
+      return numbers_.read(trim(row_.cells[position]));
+    } catch (const InputError& error) {
+      fail(position, error.what());
     }
-    if (value && std::isfinite(*value)) {
-      return value;
-    }
-    if (!is_missing(cell)) {
-      fail(position,
-           fmt::format(
-               "expected a finite number, got '{}'; {}", printable(cell),
-               cell.find(',') != std::string_view::npos && !decimal_comma_
-                   ? "remove any marks between thousands; for decimal commas, set `decimal: comma`"
-                   : "write NA for a missing value, or choose others with `columns:`"));
-    }
-    return std::nullopt;
   }
 
   TableAccount account() const {
@@ -161,32 +147,6 @@ class Table::Reader {
   }
 
  private:
-  void read_decimal_mark(const Setting& given) {
-    const std::string mark = given.given() ? given.text() : "";
-    if (given.given() && mark != "," && mark != "comma" && mark != "." && mark != "point") {
-      given.fail("expected comma or point");
-    }
-    decimal_comma_ = given.given() ? mark == "," || mark == "comma" : records_->separator == ';';
-    mark_seen_ = given.given() ? ',' : '\0';
-  }
-
-  /// A semicolon file may use either decimal mark, but with both, one of them groups thousands.
-  std::optional<double> parse_with_mark(std::size_t position, std::string_view cell) {
-    const std::size_t at = cell.find_first_of(".,");
-    if (at == std::string_view::npos || is_missing(cell)) {
-      return parse_number(cell);
-    }
-    std::string pointed(cell);
-    pointed[at] = '.';
-    const auto value = parse_number(pointed);
-    if (value && std::exchange(mark_seen_, cell[at]) == (cell[at] == '.' ? ',' : '.')) {
-      fail(position, fmt::format("'{}' has another decimal mark than the other numbers; write them "
-                                 "all alike, without marks between thousands",
-                                 printable(cell)));
-    }
-    return value;
-  }
-
   void take_sample() {
     std::size_t bytes = 0;
     for (std::size_t rows = 0; rows < kSampleRows && bytes < kSampleBytes;) {
@@ -404,8 +364,7 @@ class Table::Reader {
   std::size_t width_ = 0;
   /// The cells that a row of text must have.
   std::size_t needed_ = 0;
-  bool decimal_comma_ = false;
-  char mark_seen_ = 0;
+  NumberReader numbers_;
 
   std::int64_t batches_ = 0;
   std::int64_t rows_ = 0;
