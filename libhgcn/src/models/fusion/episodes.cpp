@@ -11,6 +11,8 @@ namespace {
 
 /// The head gains nothing from more hidden links than this, in one episode or in one kind of them.
 constexpr std::int64_t kEnoughLinks = 20'000;
+/// An episode hides one in this many links or nodes, so that it looks much like the whole study.
+constexpr int kParts = 10;
 
 /// Calls `use` on `count` samples of one in `parts` of the items. No item comes again before all
 /// have come once.
@@ -24,7 +26,9 @@ void deal(std::vector<Item> items, int parts, int count, Random random, Use use)
     for (std::size_t i = turn % parts; i < items.size(); i += parts) {
       hand.push_back(items[i]);
     }
-    use(std::move(hand));
+    if (!hand.empty()) {
+      use(std::move(hand));
+    }
   }
 }
 
@@ -113,30 +117,23 @@ Episode hide_newest(const Study& study, double share) {
   return episode;
 }
 
-std::vector<Episode> training_episodes(const Study& study, bool by_date, Random random) {
-  constexpr int kParts = 10;
-  constexpr int kLinkEpisodes = 2 * kParts;
+std::vector<Episode> link_episodes(const Study& study, bool by_date, Random random) {
   constexpr int kDateEpisodes = 8;
   constexpr double kLeastNewShare = 0.05;
   constexpr double kMostNewShare = 0.5;
-  std::vector<Episode> episodes;
-  if (by_date) {
-    const int count = episode_count(study, kMostNewShare / 2, kDateEpisodes);
-    for (int i = 0; i < count; ++i) {
-      episodes.push_back(
-          hide_newest(study, std::lerp(kLeastNewShare, kMostNewShare, (i + 0.5) / count)));
-    }
-  } else {
-    episodes = hide_links(study, kParts, episode_count(study, 1.0 / kParts, kLinkEpisodes),
-                          random.split("links"));
+  if (!by_date || !Timeline(study).usable()) {
+    return hide_links(study, kParts, episode_count(study, 1.0 / kParts, 2 * kParts), random);
   }
-  for (const Side side : kSides) {
-    const int count = episode_count(study, 2.0 / kParts, kParts);
-    std::ranges::move(hide_nodes(study, side, kParts, count, random.split(static_cast<int>(side))),
-                      std::back_inserter(episodes));
+  std::vector<Episode> episodes(episode_count(study, kMostNewShare / 2, kDateEpisodes));
+  for (std::size_t i = 0; i < episodes.size(); ++i) {
+    episodes[i] =
+        hide_newest(study, std::lerp(kLeastNewShare, kMostNewShare, (i + 0.5) / episodes.size()));
   }
-  std::erase_if(episodes, [](const Episode& episode) { return episode.hidden.empty(); });
   return episodes;
+}
+
+std::vector<Episode> node_episodes(const Study& study, Side side, Random random) {
+  return hide_nodes(study, side, kParts, episode_count(study, 2.0 / kParts, kParts), random);
 }
 
 Sample draw_sample(const Study& study, const Study& visible, const Episode& episode,

@@ -33,15 +33,17 @@ struct Episode {
   std::vector<Index> nodes;
 };
 
-/// `count` episodes that each hide one in `parts` of the links, going through all in turn.
+/// Up to `count` episodes that each hide one in `parts` of the links, going through all in turn.
 std::vector<Episode> hide_links(const Study& study, int parts, int count, Random random);
 /// The same for the linked nodes on `side`.
 std::vector<Episode> hide_nodes(const Study& study, Side side, int parts, int count, Random random);
 /// Hides about `share` of the links, the newest.
 Episode hide_newest(const Study& study, double share);
 
-/// The episodes of one fit; there are fewer on large studies. Each hides something.
-std::vector<Episode> training_episodes(const Study& study, bool by_date, Random random);
+/// The episodes on which to learn to find hidden links, the newest if `by_date` and dates allow,
+/// and to place new nodes. Each hides something, and there are fewer on large studies.
+std::vector<Episode> link_episodes(const Study& study, bool by_date, Random random);
+std::vector<Episode> node_episodes(const Study& study, Side side, Random random);
 
 /// Hidden links, then pairs that are unknown in the whole study.
 struct Sample {

@@ -116,10 +116,7 @@ class Fusion : public Model {
     return ranker_->score_pairs(channels, pairs);
   }
 
-  bool reads_side_data(Side side) const override {
-    return std::ranges::any_of(evidence_.traits,
-                               [&](const Trait& trait) { return trait.label.side == side; });
-  }
+  bool reads_side_data(Side side) const override { return evidence_.plan.describes(side); }
 
   std::optional<float> threshold() const override { return 0; }
   TrainingCurves curves() const override { return ranker_ ? ranker_->curves() : TrainingCurves(); }
@@ -165,7 +162,7 @@ class Fusion : public Model {
       by_links_.push_back(load_similarity(label, study(), state));
     }
     channels_.emplace(study(), evidence_, by_links_);
-    ranker_.emplace(state, channels_->count(), options_, device());
+    ranker_.emplace(state, evidence_.plan, channels_->count(), options_, device());
     record_ = TrackRecord(state);
   }
 

@@ -20,8 +20,6 @@ namespace hgcn::fusion {
 namespace {
 
 constexpr std::int64_t kPopular = Channels::kPopularityChannels;
-/// The shift is stored divided by this, which spares it most of the weight decay.
-constexpr double kShiftGain = 10;
 
 /// A short rise, then a straight fall to 0.
 double rate_schedule(double done) {
@@ -30,8 +28,14 @@ double rate_schedule(double done) {
   return std::min(kStart + done / kWarmUp, (1 - done) / (1 - kWarmUp));
 }
 
-at::Tensor unlinked_ends(const at::Tensor& channels) {
-  return channels.slice(1, 0, 2);
+/// A pool of masks to draw from, which is far cheaper than a random number for every input.
+/// Popularity is never dropped, since the other channels are measured against it.
+at::Tensor dropout_masks(const at::Tensor& inputs, double rate, const at::Generator& generator) {
+  constexpr std::int64_t kMasks = 2048;
+  at::Tensor masks =
+      at::empty({kMasks, inputs.size(1)}, inputs.options()).bernoulli_(1 - rate, generator);
+  masks.div_(1 - rate).slice(1, 0, kPopular).fill_(1);
+  return masks;
 }
 
 }  // namespace
@@ -41,6 +45,7 @@ void HeadOptions::declare(OptionTable& table) {
             "Networks in the ensemble; their spread gives the rank ranges.");
   table.add("hidden", hidden, between(1, 4096), "Widths of each network's hidden layers.");
   table.add("batch", batch, between(1, 1 << 16), "Pairs that each network sees in a step.");
+  table.add("dropout", dropout, between(0, 0.9), "Share of the channels that a step blanks.");
   training.declare(table);
 }
 
@@ -48,7 +53,7 @@ Head::Head(std::int64_t channels, const HeadOptions& options, Random random)
     : centre_(register_buffer("centre", at::zeros({channels}, at::kFloat))),
       slopes_(register_buffer("slopes", at::zeros({kPopular, channels}, at::kFloat))),
       scale_(register_buffer("scale", at::zeros({channels}, at::kFloat))),
-      shift_(register_parameter("shift", at::zeros({options.members, 2, 1}, at::kFloat))) {
+      level_(register_buffer("level", at::zeros({options.members, 1}, at::kFloat))) {
   const at::Generator generator = make_generator(random);
   std::vector<int> widths = options.hidden;
   widths.push_back(1);
@@ -81,20 +86,13 @@ at::Tensor Head::forward(const at::Tensor& inputs) const {
   return signal.squeeze(2);
 }
 
-at::Tensor Head::unlinked_shift(const at::Tensor& unlinked) const {
-  return unlinked.bmm(shift_.mul(kShiftGain)).squeeze(2);
-}
-
 at::Tensor Head::score(const at::Tensor& channels, const at::Tensor& keep) const {
   const at::NoGradGuard no_grad;
-  const auto for_each_member = [&](const at::Tensor& matrix) {
-    return matrix.expand({shift_.size(0), -1, -1});
-  };
-  const at::Tensor raw = channels.to(centre_.device());
-  const at::Tensor inputs = keep.defined() ? standardise(raw).mul_(keep) : standardise(raw);
-  const at::Tensor unlinked =
-      keep.defined() ? unlinked_ends(raw).mul(keep.slice(0, 0, 2)) : unlinked_ends(raw);
-  return forward(for_each_member(inputs)).add_(unlinked_shift(for_each_member(unlinked)));
+  const at::Tensor inputs = standardise(channels.to(level_.device()));
+  if (keep.defined()) {
+    inputs.mul_(keep);
+  }
+  return forward(inputs.expand({members(), -1, -1})).add_(level_);
 }
 
 void Head::fit_standardisation(const at::Tensor& channels) {
@@ -115,26 +113,40 @@ void Head::fit_standardisation(const at::Tensor& channels) {
   scale_.copy_(spread.reciprocal().masked_fill_(spread.lt(kLeastSpread), 0));
 }
 
-TrainingCurves Head::learn(Examples examples, const HeadOptions& options,
+TrainingCurves Head::learn(const Examples& examples, const HeadOptions& options,
                            const FitContext& context) {
-  const at::Tensor unlinked = unlinked_ends(examples.channels).sub(examples.new_ends);
   fit_standardisation(examples.channels);
-  examples.channels = standardise(examples.channels);
-
+  const at::Tensor inputs = standardise(examples.channels);
   const at::Generator generator = make_generator(context.random.split("batches"), context.device);
+  const at::Tensor masks = dropout_masks(inputs, options.dropout, generator);
+
+  const auto draw = [&](const at::Tensor& all) {
+    return at::randint(all.size(0), {options.members * options.batch}, generator,
+                       all.options().dtype(at::kLong));
+  };
   const auto error = [&](int /*step*/) {
-    const at::Tensor drawn = at::randint(examples.labels.size(0), {options.members * options.batch},
-                                         generator, examples.labels.options().dtype(at::kLong));
-    const auto batch_of = [&](const at::Tensor& all) {
-      return all.index_select(0, drawn).unflatten(0, {options.members, options.batch});
+    const at::Tensor drawn = draw(inputs);
+    const auto batch_of = [&](const at::Tensor& all, const at::Tensor& rows) {
+      return all.index_select(0, rows).unflatten(0, {options.members, options.batch});
     };
-    const at::Tensor log_odds = forward(batch_of(examples.channels))
-                                    .add(unlinked_shift(batch_of(unlinked)))
-                                    .add(batch_of(examples.offsets));
-    return at::binary_cross_entropy_with_logits(log_odds, batch_of(examples.labels));
+    const at::Tensor log_odds = forward(batch_of(inputs, drawn).mul_(batch_of(masks, draw(masks))));
+    return at::binary_cross_entropy_with_logits(log_odds.add(batch_of(examples.offsets, drawn)),
+                                                batch_of(examples.labels, drawn));
   };
   return minimise(parameters(), error, options.training, context.run,
                   {.decoupled = true, .schedule = rate_schedule});
+}
+
+void Head::calibrate(const Examples& examples) {
+  // Newton's method, with bounded steps and a standard normal prior for want of examples.
+  constexpr int kSteps = 12;
+  const at::Tensor log_odds = score(examples.channels).sub_(level_).add_(examples.offsets);
+  for (int step = 0; step < kSteps; ++step) {
+    const at::Tensor expected = log_odds.add(level_).sigmoid_();
+    const at::Tensor slope = examples.labels.sub(expected).sum(1, true).sub_(level_);
+    const at::Tensor curvature = expected.sub(expected.square()).sum(1, true).add_(1);
+    level_.add_(slope.div_(curvature).clamp_(-1, 1));
+  }
 }
 
 State Head::tensors() const {

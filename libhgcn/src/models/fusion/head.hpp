@@ -16,8 +16,6 @@ struct Examples {
   at::Tensor labels;
   /// [examples]: what the sampling adds to the log-odds.
   at::Tensor offsets;
-  /// [examples, 2]: 1 if the row, or the column, was hidden as a whole.
-  at::Tensor new_ends;
 };
 
 /// An ensemble of small networks from channels to log-odds, run as one batched network.
@@ -34,16 +32,17 @@ class Head : public torch::nn::Module {
   /// channels whose evidence is to be removed.
   at::Tensor score(const at::Tensor& channels, const at::Tensor& keep = {}) const;
 
-  TrainingCurves learn(Examples examples, const HeadOptions& options, const FitContext& context);
+  TrainingCurves learn(const Examples& examples, const HeadOptions& options,
+                       const FitContext& context);
+  /// Shifts each member's scores so that it expects as many links among `examples` as there are.
+  void calibrate(const Examples& examples);
 
-  std::int64_t members() const { return shift_.size(0); }
+  std::int64_t members() const { return level_.size(0); }
   /// Every parameter and buffer, by name.
   State tensors() const;
 
  private:
   void fit_standardisation(const at::Tensor& channels);
-  /// [members, pairs]: the shift for ends without links, from [members, pairs, 2] flags.
-  at::Tensor unlinked_shift(const at::Tensor& unlinked) const;
 
   /// [channels], [popularity channels, channels] and [channels].
   at::Tensor centre_;
@@ -51,9 +50,8 @@ class Head : public torch::nn::Module {
   at::Tensor scale_;
   std::vector<at::Tensor> weights_;
   std::vector<at::Tensor> biases_;
-  /// [members, 2, 1]. The networks rank the pairs of a node without links as if it were new and
-  /// typical. Among known nodes it is likelier to be obscure, and this says how much.
-  at::Tensor shift_;
+  /// [members, 1]: added to every score.
+  at::Tensor level_;
 };
 
 }  // namespace hgcn::fusion

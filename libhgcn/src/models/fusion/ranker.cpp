@@ -13,7 +13,29 @@
 namespace hgcn::fusion {
 namespace {
 
-const std::string kHeadPrefix = "head.";
+const std::string kKnownPrefix = "head.known.";
+
+std::string new_prefix(Side side) {
+  return side == Side::Rows ? "head.new_row." : "head.new_column.";
+}
+
+/// A node without links may be new, or merely obscure. The head for known nodes has met the obscure
+/// kind, so it keeps a say; an equal one where dates have shown it many, or where no side data
+/// could tell the two apart.
+BySide<float> trust_in_new_heads(const Plan& plan) {
+  constexpr float kEqual = 0.5F;
+  constexpr float kMostly = 0.9F;
+  BySide<float> trust;
+  for (const Side side : kSides) {
+    trust[side] = plan.describes(side) && !plan.dates ? kMostly : kEqual;
+  }
+  return trust;
+}
+
+/// [pairs]: 1 where the end on `side` has no link.
+at::Tensor unlinked(const at::Tensor& channels, Side side) {
+  return channels.select(1, static_cast<int>(side));
+}
 
 Examples play(const Study& study, const SideEvidence& evidence, const Episode& episode,
               Random random, const Context& context) {
@@ -23,24 +45,21 @@ Examples play(const Study& study, const SideEvidence& evidence, const Episode& e
   const std::int64_t size = std::ssize(sample.pairs);
   Examples examples{.channels = at::empty({size, channels.count()}, at::kFloat),
                     .labels = at::zeros({size}, at::kFloat),
-                    .offsets = to_tensor(sample.offsets),
-                    .new_ends = at::zeros({size, 2}, at::kFloat)};
+                    .offsets = to_tensor(sample.offsets)};
   channels.in_pieces(sample.pairs, [&](const at::Tensor& positions, const at::Tensor& piece) {
     context.check_cancelled();
     examples.channels.index_copy_(0, positions, piece);
   });
   examples.labels.slice(0, 0, sample.links).fill_(1);
-  if (episode.new_side) {
-    examples.new_ends.select(1, static_cast<int>(*episode.new_side)).fill_(1);
-  }
   return examples;
 }
 
 Examples gather_examples(const Study& study, const SideEvidence& evidence,
-                         const FitContext& context) {
-  const bool by_date = evidence.plan.dates && Timeline(study).usable();
-  const std::vector<Episode> episodes =
-      training_episodes(study, by_date, context.random.split("episodes"));
+                         std::optional<Side> new_side, const FitContext& context) {
+  const Random random = context.random.split("episodes");
+  const std::vector<Episode> episodes = new_side
+                                            ? node_episodes(study, *new_side, random)
+                                            : link_episodes(study, evidence.plan.dates, random);
   std::vector<Examples> played(episodes.size());
   Progress progress(context.run, "hiding links", std::ssize(episodes));
   parallel_for(std::ssize(episodes), [&](std::int64_t i) {
@@ -52,34 +71,85 @@ Examples gather_examples(const Study& study, const SideEvidence& evidence,
     std::ranges::transform(played, parts.begin(), part);
     return at::cat(parts).to(context.device);
   };
-  return {join(&Examples::channels), join(&Examples::labels), join(&Examples::offsets),
-          join(&Examples::new_ends)};
+  return {join(&Examples::channels), join(&Examples::labels), join(&Examples::offsets)};
+}
+
+Examples with_unlinked_end(const Examples& examples, Side side) {
+  const at::Tensor kept = unlinked(examples.channels, side).nonzero().squeeze(1);
+  return {examples.channels.index_select(0, kept), examples.labels.index_select(0, kept),
+          examples.offsets.index_select(0, kept)};
+}
+
+std::shared_ptr<Head> make_head(std::int64_t channels, const HeadOptions& options, Random random,
+                                at::Device device) {
+  auto head = std::make_shared<Head>(channels, options, random.split("weights"));
+  head->to(device);
+  return head;
 }
 
 }  // namespace
 
 Ranker::Ranker(const Study& study, const SideEvidence& evidence, const HeadOptions& options,
                const FitContext& context)
-    : device_(context.device) {
-  Examples examples = gather_examples(study, evidence, context);
-  head_ = std::make_shared<Head>(examples.channels.size(1), options, context.random.split("head"));
-  head_->to(device_);
-  curves_ = head_->learn(std::move(examples), options, context);
+    : device_(context.device), trust_(trust_in_new_heads(evidence.plan)) {
+  const Examples examples = gather_examples(study, evidence, std::nullopt, context);
+  const std::int64_t channels = examples.channels.size(1);
+  known_ = make_head(channels, options, context.random, device_);
+  curves_ = known_->learn(examples, options, context);
+
+  // There are far fewer nodes than links to learn from.
+  HeadOptions brief = options;
+  brief.training.epochs = (options.training.epochs + 1) / 2;
+  brief.training.l2 *= 2;
+  for (const Side side : kSides) {
+    const FitContext own{context.run, context.random.split(new_prefix(side)), device_};
+    new_[side] = make_head(channels, options, own.random, device_);
+    new_[side]->learn(gather_examples(study, evidence, side, own), brief, own);
+    new_[side]->calibrate(with_unlinked_end(examples, side));
+  }
 }
 
-Ranker::Ranker(const State& state, std::int64_t channels, const HeadOptions& options,
-               at::Device device)
-    : device_(device), head_(std::make_shared<Head>(channels, options, Random())) {
-  head_->to(device_);
-  for (const auto& [name, tensor] : head_->tensors()) {
-    tensor.copy_(expect(state, kHeadPrefix + name, tensor.sizes()));
+Ranker::Ranker(const State& state, const Plan& plan, std::int64_t channels,
+               const HeadOptions& options, at::Device device)
+    : device_(device), trust_(trust_in_new_heads(plan)) {
+  const auto load = [&](const std::string& prefix) {
+    std::shared_ptr<Head> head = make_head(channels, options, Random(), device);
+    for (const auto& [name, tensor] : head->tensors()) {
+      tensor.copy_(expect(state, prefix + name, tensor.sizes()));
+    }
+    return head;
+  };
+  known_ = load(kKnownPrefix);
+  for (const Side side : kSides) {
+    new_[side] = load(new_prefix(side));
   }
 }
 
 void Ranker::save(State& state) const {
-  for (const auto& [name, tensor] : head_->tensors()) {
-    state[kHeadPrefix + name] = tensor;
+  const auto save_head = [&](const Head& head, const std::string& prefix) {
+    for (const auto& [name, tensor] : head.tensors()) {
+      state[prefix + name] = tensor;
+    }
+  };
+  save_head(*known_, kKnownPrefix);
+  for (const Side side : kSides) {
+    save_head(*new_[side], new_prefix(side));
   }
+}
+
+at::Tensor Ranker::score_piece(const at::Tensor& channels, const at::Tensor& keep) const {
+  const at::Tensor known = known_->score(channels, keep);
+  at::Tensor scores = known;
+  for (const Side side : kSides) {
+    if (const at::Tensor pairs = unlinked(channels, side).nonzero().squeeze(1); pairs.numel() > 0) {
+      const at::Tensor own = channels.index_select(0, pairs);
+      const at::Tensor heads_to_share = unlinked(own, other(side)).add(1).to(device_);
+      const at::Tensor places = pairs.to(device_);
+      const at::Tensor change = new_[side]->score(own, keep).sub_(known.index_select(1, places));
+      scores = scores.index_add(1, places, change.div_(heads_to_share), trust_[side]);
+    }
+  }
+  return scores;
 }
 
 at::Tensor Ranker::score_block(const Channels& channels, std::span<const Index> rows,
@@ -89,14 +159,14 @@ at::Tensor Ranker::score_block(const Channels& channels, std::span<const Index> 
   const std::span<const Index> partners = side == Side::Rows ? columns : rows;
   const std::int64_t width = std::ssize(partners);
   const at::Tensor scores =
-      at::empty({each_member ? head_->members() : 1, std::ssize(anchors), width}, floats());
+      at::empty({each_member ? known_->members() : 1, std::ssize(anchors), width}, floats());
   const at::Tensor cells = scores.flatten(1);
   parallel_blocks(cells.size(1), Channels::kPiece, [&](std::int64_t begin, std::int64_t end) {
     std::vector<Pair> pairs(end - begin);
     for (std::int64_t cell = begin; cell < end; ++cell) {
       pairs[cell - begin] = pair_of(side, anchors[cell / width], partners[cell % width]);
     }
-    const at::Tensor members = head_->score(channels.of(pairs, side));
+    const at::Tensor members = score_piece(channels.of(pairs, side));
     cells.slice(1, begin, end).copy_(each_member ? members : members.mean(0, true));
   });
   return side == Side::Rows ? scores : scores.transpose(1, 2).contiguous();
@@ -115,7 +185,7 @@ at::Tensor Ranker::score_members(const Channels& channels, std::span<const Index
 at::Tensor Ranker::score_pairs(const Channels& channels, std::span<const Pair> pairs) const {
   at::Tensor scores = at::empty({std::ssize(pairs)}, floats());
   channels.in_pieces(pairs, [&](const at::Tensor& positions, const at::Tensor& piece) {
-    scores.index_copy_(0, positions.to(device_), head_->score(piece).mean(0));
+    scores.index_copy_(0, positions.to(device_), score_piece(piece).mean(0));
   });
   return scores;
 }
@@ -134,10 +204,10 @@ Attribution Ranker::attribute(const Channels& channels, std::span<const Pair> pa
   }
   attribution.effects = at::empty({std::ssize(pairs), std::ssize(keeps)}, floats());
   channels.in_pieces(pairs, [&](const at::Tensor& positions, const at::Tensor& piece) {
-    const at::Tensor whole = head_->score(piece);
+    const at::Tensor whole = score_piece(piece);
     for (std::int64_t kind = 0; kind < std::ssize(keeps); ++kind) {
       attribution.effects.select(1, kind).index_copy_(
-          0, positions.to(device_), whole.sub(head_->score(piece, keeps[kind])).mean(0));
+          0, positions.to(device_), whole.sub(score_piece(piece, keeps[kind])).mean(0));
     }
   });
   return attribution;

@@ -100,6 +100,11 @@ TextLists seeds_of(TextLists sequences) {
   return sequences;
 }
 
+double gc_content(std::string_view sequence) {
+  return mean_over(sequence,
+                   [](char letter) { return letter == 'G' || letter == 'C' ? 1.0 : 0.0; });
+}
+
 void plan_sequences(Planner steps, bool mature) {
   steps.similarity("words", [](const SideData&, const Nodes& nodes, const Search& search) {
     return nearest_by_words(search, nodes.sequences);
@@ -195,6 +200,11 @@ void leave_out(Plan& plan, const Texts& without) {
 
 std::string Label::key() const {
   return fmt::format("{}.{}.{}", side == Side::Rows ? "rows" : "columns", kind, detail);
+}
+
+bool Plan::describes(Side side) const {
+  return std::ranges::any_of(traits,
+                             [&](const TraitStep& step) { return step.label.side == side; });
 }
 
 std::string kind_of_neighbours(const std::string& type) {

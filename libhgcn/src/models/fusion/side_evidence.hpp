@@ -59,6 +59,9 @@ struct Plan {
   std::optional<Side> mirnas;
   bool links = true;
   bool dates = true;
+
+  /// Whether any side data of the nodes on `side` are used.
+  bool describes(Side side) const;
 };
 
 /// Everything but the kinds of evidence in `without`. Throws `InputError` for one that is unknown.

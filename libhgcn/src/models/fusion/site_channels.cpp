@@ -11,8 +11,9 @@
 namespace hgcn::fusion {
 namespace {
 
-bool is_strong(const SeedSite& site) {
-  return site.kind != SiteKind::Sixmer;
+/// Whether it pairs with the whole seed, nucleotides 2 to 8.
+bool is_full(const SeedSite& site) {
+  return site.kind >= SiteKind::SevenmerM8;
 }
 
 void add_mirna(SeedFinder& finder, const TextLists& sequences, Index mirna) {
@@ -21,18 +22,68 @@ void add_mirna(SeedFinder& finder, const TextLists& sequences, Index mirna) {
   }
 }
 
-/// The channels that follow the counts. Each is the largest value over a pair's strong sites.
-enum SiteChannel {
-  kAuContext = kSiteKinds,
+constexpr std::array<std::string_view, 5> kFlankWords = {"A", "C", "G", "T", "CG"};
+/// Binding is observed in stretches of a transcript, so known sites vouch for those nearby. Their
+/// say decays over each of these distances.
+constexpr std::array<float, 3> kReaches = {6, 25, 100};
+
+/// The channels after the counts of each kind. From `kFull` on, each is the largest value over the
+/// pair's full sites.
+enum SiteChannel : std::size_t {
+  /// The target has a sequence, but no full site.
+  kNoFull = kSiteKinds,
+  kFull,
   kSupplementary,
   kPosition,
   kFromEnds,
   kLinkedHere,
-  kLinkedClose,
-  kLinkedNear,
-  kSiteChannels,
+  kLinkedNearby,
+  kFlank = kLinkedNearby + kReaches.size(),
+  kSiteChannels = kFlank + kFlankWords.size(),
 };
 using SiteValues = std::array<float, kSiteChannels>;
+
+/// A full site of a miRNA that is linked to the target.
+struct LinkedSite {
+  Index core;
+  Index mirna;
+  /// One link is shared between its sites.
+  float share;
+  /// A family's members bind at one place, which vouches only once for its surroundings.
+  float share_of_place;
+};
+
+void describe_flanks(const SeedSite& site, std::string_view sequence, SiteValues& values) {
+  constexpr Index kWidth = 40;
+  const Index from = std::max(0, site.core - kWidth);
+  const std::string_view flanks = sequence.substr(from, site.end() + kWidth - from);
+  for (std::size_t channel = kFlank; const std::string_view word : kFlankWords) {
+    int count = 0;
+    for (std::size_t i = 0; i + word.size() <= flanks.size(); ++i) {
+      count += (flanks[i] == word.front()) & (flanks[i + word.size() - 1] == word.back());
+    }
+    values[channel++] = static_cast<float>(count) / flanks.size();
+  }
+}
+
+void describe_company(const SeedSite& site, std::span<const LinkedSite> linked,
+                      SiteValues& values) {
+  constexpr Index kFarthest = 3 * kReaches.back();
+  for (auto known = std::ranges::lower_bound(linked, site.core - kFarthest, {}, &LinkedSite::core);
+       known != linked.end() && known->core <= site.core + kFarthest; ++known) {
+    if (known->mirna == site.mirna) {
+      continue;
+    }
+    if (known->core == site.core) {
+      values[kLinkedHere] += known->share;
+      continue;
+    }
+    for (std::size_t channel = kLinkedNearby; const float reach : kReaches) {
+      values[channel++] +=
+          known->share_of_place * std::exp(-std::abs(known->core - site.core) / reach);
+    }
+  }
+}
 
 class SiteChannels : public Source {
  public:
@@ -42,48 +93,44 @@ class SiteChannels : public Source {
 
   void fill(const Batch& batch, Slots slots) const override {
     const Batch by_target(batch.pairs(), other(mirnas_));
-    std::vector<SiteValues> values(study_.nodes(mirnas_).size());
-    std::vector<Index> last_asked_by(values.size(), -1);
-    SeedFinder asked;
-    SeedFinder linked;
-    for (const auto& [target, entries] : by_target.lines()) {
-      asked.clear();
-      for (const Batch::Entry& entry : entries) {
-        if (std::exchange(last_asked_by[entry.partner], target) != target) {
-          add_mirna(asked, mirna_sequences(), entry.partner);
-          values[entry.partner] = {};
-        }
+    SeedFinder finder;
+    for (const Batch::Line& line : by_target.lines()) {
+      const std::vector<std::string>& sequences =
+          study_.nodes(other(mirnas_)).sequences[line.anchor];
+      for (const auto [mirna, position] : line.entries) {
+        std::fill_n(slots[position], kSiteChannels, 0);
+        slots[position][kNoFull] = sequences.empty() || mirna_sequences()[mirna].empty() ? 0 : 1;
       }
-      for (const std::string& sequence : study_.nodes(other(mirnas_)).sequences[target]) {
-        scan(target, sequence, asked, linked, values);
-      }
-      for (const auto [mirna, position] : entries) {
-        std::ranges::transform(values[mirna], slots[position],
-                               [](float value) { return value > 0 ? std::log1p(value) : 0; });
+      for (const std::string& sequence : sequences) {
+        scan(line, sequence, finder, slots);
       }
     }
   }
 
  private:
-  /// A strong site of a linked miRNA. One link is shared between its sites.
-  struct LinkedSite {
-    SeedSite site;
-    float share;
-  };
-
   const TextLists& mirna_sequences() const { return study_.nodes(mirnas_).sequences; }
 
-  void scan(Index target, std::string_view sequence, const SeedFinder& asked, SeedFinder& spare,
-            std::span<SiteValues> values) const {
+  void scan(const Batch::Line& line, std::string_view sequence, SeedFinder& finder,
+            Slots slots) const {
+    // The finder knows each miRNA by its entry in the line.
+    finder.clear();
+    for (Index entry = 0; entry < std::ssize(line.entries); ++entry) {
+      for (const std::string& mirna : mirna_sequences()[line.entries[entry].partner]) {
+        finder.add(entry, mirna);
+      }
+    }
     std::vector<SeedSite> sites;
-    asked.find(sequence, sites);
-    const std::vector<LinkedSite> linked = std::ranges::any_of(sites, is_strong)
-                                               ? linked_sites(target, sequence, spare)
+    finder.find(sequence, sites);
+    const std::vector<LinkedSite> linked = std::ranges::any_of(sites, is_full)
+                                               ? linked_sites(line.anchor, sequence, finder)
                                                : std::vector<LinkedSite>();
-    for (const SeedSite& site : sites) {
-      SiteValues& own = values[site.mirna];
-      own[static_cast<int>(site.kind)] += 1;
-      if (is_strong(site)) {
+    for (SeedSite site : sites) {
+      const std::span own(slots[line.entries[site.mirna].position], kSiteChannels);
+      site.mirna = line.entries[site.mirna].partner;
+      float& log_count = own[static_cast<int>(site.kind)];
+      log_count = std::log(std::exp(log_count) + 1);
+      if (is_full(site)) {
+        own[kNoFull] = 0;
         std::ranges::transform(own, describe(site, sequence, linked), own.begin(),
                                std::ranges::max);
       }
@@ -98,50 +145,35 @@ class SiteChannels : public Source {
     }
     std::vector<SeedSite> sites;
     finder.find(sequence, sites);
-    std::erase_if(sites, std::not_fn(is_strong));
+    std::erase_if(sites, std::not_fn(is_full));
     std::vector<Index> owners(sites.size());
     std::ranges::transform(sites, owners.begin(), &SeedSite::mirna);
     std::ranges::sort(owners);
     std::vector<LinkedSite> linked(sites.size());
     std::ranges::transform(sites, linked.begin(), [&](const SeedSite& site) {
-      return LinkedSite{site, 1.0F / std::ranges::equal_range(owners, site.mirna).size()};
+      const float share = 1.0F / std::ranges::equal_range(owners, site.mirna).size();
+      const auto family = std::ranges::equal_range(sites, site.core, {}, &SeedSite::core).size();
+      return LinkedSite{site.core, site.mirna, share, share / family};
     });
     return linked;
   }
 
   SiteValues describe(const SeedSite& site, std::string_view sequence,
                       std::span<const LinkedSite> linked) const {
-    constexpr Index kFlank = 30;
     const auto length = static_cast<Index>(sequence.size());
-    const Index from = std::max(0, site.begin() - kFlank);
     SiteValues values{};
-    values[kAuContext] = 1 - gc_content(sequence.substr(from, site.end() + kFlank - from));
     for (const std::string& mirna : mirna_sequences()[site.mirna]) {
       if (is_mature(mirna)) {
         values[kSupplementary] =
             std::max<float>(values[kSupplementary], supplementary_pairs(mirna, sequence, site));
       }
     }
+    values[kFull] = 1;
     values[kPosition] = static_cast<float>(site.core) / length;
     values[kFromEnds] = std::min(site.core, length - site.core);
-
-    // Binding is observed in stretches of a transcript, so known sites vouch for those nearby.
-    constexpr float kClose = 20;
-    constexpr float kNear = 100;
-    constexpr Index kReach = 300;
-    const auto core_of = [](const LinkedSite& known) { return known.site.core; };
-    for (auto known = std::ranges::lower_bound(linked, site.core - kReach, {}, core_of);
-         known != linked.end() && known->site.core < site.core + kReach; ++known) {
-      if (known->site.mirna == site.mirna) {
-        continue;
-      }
-      if (const float distance = std::abs(known->site.core - site.core); distance <= 1) {
-        values[kLinkedHere] += known->share;
-      } else {
-        values[kLinkedClose] += known->share * std::exp(-distance / kClose);
-        values[kLinkedNear] += known->share * std::exp(-distance / kNear);
-      }
-    }
+    describe_company(site, linked, values);
+    describe_flanks(site, sequence, values);
+    std::ranges::transform(values, values.begin(), [](float value) { return std::log(1 + value); });
     return values;
   }
 
@@ -170,19 +202,13 @@ std::vector<float> log_partners_with_sites(const SideData& side_data, Side side)
       finder.find(sequence, sites);
     }
     for (const SeedSite& site : sites) {
-      if (is_strong(site) && std::exchange(last_target[site.mirna], target) != target) {
+      if (is_full(site) && std::exchange(last_target[site.mirna], target) != target) {
         ++counts[side == mirnas ? site.mirna : target];
       }
     }
   }
   std::ranges::transform(counts, counts.begin(), [](float count) { return std::log1p(count); });
   return counts;
-}
-
-float gc_content(std::string_view sequence) {
-  const auto count =
-      std::ranges::count_if(sequence, [](char letter) { return letter == 'G' || letter == 'C'; });
-  return sequence.empty() ? 0 : static_cast<float>(count) / sequence.size();
 }
 
 }  // namespace hgcn::fusion

@@ -7,15 +7,13 @@
 
 namespace hgcn::fusion {
 
-/// The seed sites of a pair: how many of each kind, the best context of the 7mers and 8mers, and
-/// how near these lie to the sites of the target's other links. `study` must outlive the source.
+/// The seed sites of a pair: how many of each kind and, for the full ones (7mer-m8 and 8mer), their
+/// context and how near they lie to the sites of the target's other links. `study` must outlive the
+/// source.
 std::unique_ptr<Source> make_site_channels(const Study& study, Side mirnas);
 
-/// For each node on `side`, log(1 + the partners with which it has a 7mer or 8mer site). The study
+/// For each node on `side`, log(1 + the partners with which it has a full site). The study
 /// must have a `mirna_side`.
 std::vector<float> log_partners_with_sites(const SideData& side_data, Side side);
-
-/// The share of letters that are G or C.
-float gc_content(std::string_view sequence);
 
 }  // namespace hgcn::fusion
