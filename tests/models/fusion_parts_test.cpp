@@ -14,7 +14,7 @@
 namespace hgcn::fusion {
 namespace {
 
-const Study& small_study() {
+const Study& modular_study() {
   static const Study study = simulate({.rows = 40, .columns = 50, .links = 300});
   return study;
 }
@@ -39,7 +39,7 @@ std::vector<float> fill(const Source& source, std::span<const Pair> pairs, Side 
 }
 
 TEST(FusionChance, GivesEachNodeItsDegree) {
-  const Study& study = small_study();
+  const Study& study = modular_study();
   const Chance chance(study);
   for (const Side side : kSides) {
     for (Index node = 0; node < study.nodes(side).size(); ++node) {
@@ -79,7 +79,7 @@ TEST(FusionNeighbours, AreTheLargestPositiveSimilaritiesApartFromSelf) {
 }
 
 TEST(FusionNeighbours, SurpriseIsTheCosineOfLinksLessTheirChance) {
-  const Study& study = small_study();
+  const Study& study = modular_study();
   const Chance chance(study);
   const auto dot = [&](Index a, Index b) {
     double sum = 0;
@@ -117,8 +117,8 @@ TEST(FusionNeighbours, WordsFindATranscriptThatContainsAnother) {
 }
 
 TEST(FusionVotes, EqualPlainSumsFromEitherAnchor) {
-  const Study study = small_study().without_links(
-      hide_nodes(small_study(), Side::Columns, 5, 1, Random()).front().hidden);
+  const Study study = modular_study().without_links(
+      hide_nodes(modular_study(), Side::Columns, 5, 1, Random()).front().hidden);
   const Chance chance(study);
   const auto neighbours = std::make_shared<const Neighbours>(
       nearest_by_profile(search_all(study.columns(), 6), study.nodes(Side::Columns).features));
@@ -157,7 +157,7 @@ TEST(FusionVotes, EqualPlainSumsFromEitherAnchor) {
 }
 
 TEST(FusionSites, CountEachKindWhateverElseIsAsked) {
-  const Study& study = small_study();
+  const Study& study = modular_study();
   const std::unique_ptr<Source> sites = make_site_channels(study, Side::Columns);
   const std::vector<Pair> pairs = all_pairs(study);
   const std::vector<float> together = fill(*sites, pairs, Side::Columns);
@@ -179,7 +179,7 @@ TEST(FusionSites, CountEachKindWhateverElseIsAsked) {
 }
 
 TEST(FusionEpisodes, HideEachLinkInTurn) {
-  const Study& study = small_study();
+  const Study& study = modular_study();
   for (const auto& episodes :
        {hide_links(study, 4, 4, Random()), hide_nodes(study, Side::Columns, 4, 4, Random())}) {
     std::vector<Pair> hidden;
@@ -192,7 +192,7 @@ TEST(FusionEpisodes, HideEachLinkInTurn) {
 }
 
 TEST(FusionEpisodes, HideTheNewestLinksEvenIfDatesAreCoarse) {
-  const Study& study = small_study();
+  const Study& study = modular_study();
   const auto dated = [&](int old_links, double old_date) {
     std::vector<double> dates(study.links().size(), 2020);
     std::fill_n(dates.begin(), old_links, old_date);
@@ -209,8 +209,8 @@ TEST(FusionEpisodes, HideTheNewestLinksEvenIfDatesAreCoarse) {
 }
 
 TEST(FusionEpisodes, NeverTeachThatAPairOfAnUnlinkedNodeIsFalse) {
-  const Episode unlinked = hide_nodes(small_study(), Side::Rows, 3, 1, Random()).front();
-  const Study study = small_study().without_links(unlinked.hidden);
+  const Episode unlinked = hide_nodes(modular_study(), Side::Rows, 3, 1, Random()).front();
+  const Study study = modular_study().without_links(unlinked.hidden);
   for (const Episode& episode : {link_episodes(study, false, Random()).front(),
                                  node_episodes(study, Side::Columns, Random()).front()}) {
     const Sample sample =

@@ -9,11 +9,11 @@
 namespace hgcn::fusion {
 
 struct HeadOptions {
-  int members = 4;
-  std::vector<int> hidden = {64, 32};
+  int members = 6;
+  std::vector<int> hidden = {32, 16};
   int batch = 512;
   double dropout = 0.1;
-  TrainingOptions training = {.epochs = 1200, .learning_rate = 0.008, .l2 = 1};
+  TrainingOptions training = {.epochs = 1000, .learning_rate = 0.008, .l2 = 1};
 
   void declare(OptionTable& table);
 };
