@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <numeric>
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
@@ -39,6 +40,25 @@ PairIndex pairs_at(const at::Tensor& cells, const PairIndex& nodes) {
   const std::int64_t width = nodes.columns.size(0);
   return {nodes.rows.index_select(0, cells.div(width, "floor")),
           nodes.columns.index_select(0, cells.remainder(width))};
+}
+
+/// Draws as many ranks below `bound` as `scratch` holds, and sorts them by their leading bits. The
+/// search for each, and later the rows that its pair reads, then run through memory in order.
+void write_ranks_roughly_sorted(Random& random, std::int64_t bound, std::span<std::int64_t> scratch,
+                                std::int64_t* ranks) {
+  constexpr std::int64_t kRanksPerBucket = 8;
+  const int shift = std::bit_width(bound / (1 + (scratch.size() / kRanksPerBucket)));
+  std::vector<std::int64_t> next(2 + (bound >> shift));
+  Random stream = random;
+  for (std::int64_t& rank : scratch) {
+    rank = stream.below(bound);
+    ++next[1 + (rank >> shift)];
+  }
+  random = stream;
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  for (const std::int64_t rank : scratch) {
+    ranks[next[rank >> shift]++] = rank;
+  }
 }
 
 }  // namespace
@@ -101,8 +121,9 @@ PairIndex UniformNegatives::draw_on_cpu(std::int64_t count) {
   const auto* warm_rows = warm_.rows.const_data_ptr<std::int64_t>();
   const auto* warm_columns = warm_.columns.const_data_ptr<std::int64_t>();
   const std::int64_t width = warm_.columns.size(0);
+  write_ranks_roughly_sorted(random_, available_, std::span(columns, count), rows);
   for (std::int64_t i = 0; i < count; ++i) {
-    const std::int64_t rank = random_.below(available_);
+    const std::int64_t rank = rows[i];
     std::int64_t links = guide_[rank >> guide_shift_];
     while (before[links] <= rank) {
       ++links;

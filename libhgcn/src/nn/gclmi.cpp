@@ -1,6 +1,7 @@
 #include "hgcn/nn/gclmi.hpp"
 
 #include "hgcn/core/error.hpp"
+#include "hgcn/ops/dense.hpp"
 #include "hgcn/ops/graph.hpp"
 
 namespace hgcn::nn {
@@ -40,7 +41,8 @@ GclmiImpl::GclmiImpl(const GclmiShape& shape, Random random)
 
 Embeddings GclmiImpl::encode(const at::Tensor& inputs) const {
   const std::vector<at::Tensor> sides =
-      bias.addmm(inputs, weight).relu_().split_with_sizes({shape_.rows, shape_.columns});
+      dense_product(inputs, weight, {.bias = bias, .rectify = true})
+          .split_with_sizes({shape_.rows, shape_.columns});
   return {sides[0], sides[1]};
 }
 

@@ -1,6 +1,7 @@
 #include "hgcn/nn/hgcnmda.hpp"
 
 #include "hgcn/core/error.hpp"
+#include "hgcn/ops/dense.hpp"
 #include "hgcn/ops/graph.hpp"
 #include "hgcn/ops/rows.hpp"
 
@@ -81,12 +82,17 @@ at::Tensor HgcnmdaImpl::drop(const at::Tensor& x) {
 
 at::Tensor HgcnmdaImpl::first_layer(const Inputs& inputs) {
   const SpectralConvImpl& layer = *convolutions.front();
+  const bool rectify = shape_.layers > 1;
+  at::Tensor hidden;
   if (!inputs.features.defined()) {
-    return layer.forward_one_hot(inputs.filter,
-                                 drops() ? dropout_mask({inputs.filter.rows(), 1}) : at::Tensor());
+    hidden = layer.forward_one_hot(
+        inputs.filter, drops() ? dropout_mask({inputs.filter.rows(), 1}) : at::Tensor());
+  } else if (drops()) {
+    hidden = layer.forward(inputs.filter, drop(inputs.features));
+  } else {
+    return dense_product(inputs.propagated_features, layer.weight, {.rectify = rectify});
   }
-  return drops() ? layer.forward(inputs.filter, drop(inputs.features))
-                 : inputs.propagated_features.mm(layer.weight);
+  return rectify ? hidden.relu() : hidden;
 }
 
 at::Tensor HgcnmdaImpl::project(const Inputs& inputs, const at::Tensor& pooled, int level) const {
@@ -95,7 +101,8 @@ at::Tensor HgcnmdaImpl::project(const Inputs& inputs, const at::Tensor& pooled, 
     return unit_rows(at::cat({inputs.genes[0] * row_weight, inputs.genes[1] * column_weight}));
   }
   const std::vector<at::Tensor> sides = split_sides(inputs, pooled);
-  return unit_rows(at::cat({sides[0].mm(row_weight), sides[1].mm(column_weight)}));
+  return unit_rows(
+      at::cat({dense_product(sides[0], row_weight), dense_product(sides[1], column_weight)}));
 }
 
 Embeddings HgcnmdaImpl::encode(const Inputs& inputs) {
@@ -103,16 +110,15 @@ Embeddings HgcnmdaImpl::encode(const Inputs& inputs) {
   at::Tensor hidden = first_layer(inputs);
   at::Tensor last_pooled;
   for (int level = 1; level < shape_.layers; ++level) {
-    hidden = hidden.relu_();
     sum = sum + project(inputs, inputs.stacked_genes * hidden, level).relu();
     const SpectralConvImpl& layer = *convolutions[level];
     if (level + 1 < shape_.layers) {
-      hidden = layer.forward(inputs.filter, drop(hidden));
+      hidden = layer.forward(inputs.filter, drop(hidden)).relu_();
     } else {
       // The last layer is linear, so its weights can wait until genes are pooled into far fewer
       // nodes.
-      last_pooled =
-          (inputs.stacked_genes * layer.propagate(inputs.filter, drop(hidden))).mm(layer.weight);
+      last_pooled = dense_product(
+          inputs.stacked_genes * layer.propagate(inputs.filter, drop(hidden)), layer.weight);
     }
   }
   sum = sum + project(inputs, shape_.layers == 1 ? inputs.stacked_genes * hidden : last_pooled,

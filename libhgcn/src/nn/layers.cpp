@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "hgcn/ops/dense.hpp"
 #include "hgcn/ops/rows.hpp"
 
 namespace hgcn::nn {
@@ -26,11 +27,11 @@ at::Tensor SpectralConvImpl::forward(const SparseMatrix& graph, const at::Tensor
   // The sparse products cost in proportion to width, so they go on the narrower side of the
   // weights.
   if (x.size(1) <= weight.size(1)) {
-    return propagate(graph, x).mm(weight);
+    return dense_product(propagate(graph, x), weight);
   }
   std::vector<at::Tensor> signals;
   for (const at::Tensor& block : weight.chunk(terms_)) {
-    signals.push_back(x.mm(block));
+    signals.push_back(dense_product(x, block));
   }
   return combine(graph, signals);
 }
@@ -90,13 +91,14 @@ BilinearDecoderImpl::BilinearDecoderImpl(std::int64_t width, Random random)
     : weight(register_parameter("weight", glorot(width, width, random))) {}
 
 at::Tensor BilinearDecoderImpl::forward(const at::Tensor& rows, const at::Tensor& columns) const {
-  return rows.mm(weight).mm(columns.t());
+  return dense_product(dense_product(rows, weight), columns.t());
 }
 
 at::Tensor BilinearDecoderImpl::forward(const at::Tensor& rows, const at::Tensor& columns,
                                         const PairIndex& pairs) const {
-  return rows.size(0) <= columns.size(0) ? pair_dots(rows.mm(weight), columns, pairs)
-                                         : pair_dots(rows, columns.mm(weight.t()), pairs);
+  return rows.size(0) <= columns.size(0)
+             ? pair_dots(dense_product(rows, weight), columns, pairs)
+             : pair_dots(rows, dense_product(columns, weight.t()), pairs);
 }
 
 }  // namespace hgcn::nn

@@ -1,16 +1,20 @@
 target_sources(hgcn PRIVATE
   alias_table.cpp
+  dense.cpp
+  dense_kernel.cpp
+  device.cpp
+  graph.cpp
   node2vec.cpp
   node_similarity.cpp
+  row_kernels.cpp
+  rows.cpp
   similarity.cpp
   skipgram.cpp
   skipgram_kernel.cpp
   skipgram_round.cpp
-  walks.cpp
-  device.cpp
-  tensors.cpp
-  graph.cpp
-  kernels.cpp
-  rows.cpp
   sparse.cpp
+  sparse_kernel.cpp
+  tensors.cpp
+  tiled_matrix.cpp
+  walks.cpp
 )

@@ -1,6 +1,6 @@
 #include "hgcn/ops/rows.hpp"
 
-#include <algorithm>
+#include <span>
 
 #include <ATen/ops/empty.h>
 #include <ATen/ops/zeros_like.h>
@@ -10,7 +10,7 @@
 
 #include "hgcn/core/error.hpp"
 #include "ops/has_kernels.hpp"
-#include "ops/kernels.hpp"
+#include "ops/row_kernels.hpp"
 
 namespace hgcn {
 namespace {
@@ -19,7 +19,7 @@ using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
 /// From contiguous {left, right, rows, columns}.
-kernels::RowPairs view_of(const variable_list& inputs) {
+RowPairs view_of(const variable_list& inputs) {
   return {inputs[0].const_data_ptr<float>(),
           inputs[1].const_data_ptr<float>(),
           inputs[0].size(1),
@@ -35,7 +35,7 @@ struct PairDots : torch::autograd::Function<PairDots> {
     const variable_list inputs = {left, right, rows, columns};
     context->save_for_backward(inputs);
     at::Tensor out = at::empty({rows.size(0)}, left.options());
-    kernels::pair_dots(view_of(inputs), out.data_ptr<float>());
+    write_pair_dots(view_of(inputs), out.data_ptr<float>());
     return out;
   }
 
@@ -44,17 +44,43 @@ struct PairDots : torch::autograd::Function<PairDots> {
     const at::Tensor gradient = gradients[0].contiguous();
     const at::Tensor left = at::zeros_like(inputs[0]);
     const at::Tensor right = at::zeros_like(inputs[1]);
-    kernels::add_pair_gradients(view_of(inputs), gradient.const_data_ptr<float>(),
-                                left.data_ptr<float>(), right.data_ptr<float>());
+    add_pair_gradients(view_of(inputs), gradient.const_data_ptr<float>(), left.data_ptr<float>(),
+                       right.data_ptr<float>());
     return {left, right, at::Tensor(), at::Tensor()};
+  }
+};
+
+struct UnitRows : torch::autograd::Function<UnitRows> {
+  static RowsView rows_of(const at::Tensor& matrix) {
+    return {matrix.const_data_ptr<float>(), matrix.size(0), matrix.size(1)};
+  }
+
+  static at::Tensor forward(AutogradContext* context, const at::Tensor& matrix) {
+    context->save_for_backward({matrix});
+    at::Tensor out = at::empty(matrix.sizes(), matrix.options());
+    write_unit_rows(rows_of(matrix), out.data_ptr<float>());
+    return out;
+  }
+
+  static variable_list backward(AutogradContext* context, const variable_list& gradients) {
+    const at::Tensor matrix = context->get_saved_variables()[0];
+    const at::Tensor gradient = gradients[0].contiguous();
+    const at::Tensor out = at::empty(matrix.sizes(), matrix.options());
+    write_unit_row_gradients(rows_of(matrix), gradient.const_data_ptr<float>(),
+                             out.data_ptr<float>());
+    return {out};
   }
 };
 
 at::Tensor checked_index(const at::Tensor& index, std::int64_t size) {
   at::Tensor checked = index.to(at::kCPU, at::kLong).contiguous();
   const std::span values(checked.const_data_ptr<std::int64_t>(), checked.numel());
-  if (std::ranges::any_of(values,
-                          [size](std::int64_t value) { return value < 0 || value >= size; })) {
+  // The sign bit is set by any value out of range. Unlike a search, this is vectorised.
+  std::int64_t signs = 0;
+  for (const std::int64_t value : values) {
+    signs |= value | (size - 1 - value);
+  }
+  if (signs < 0) {
     throw Error(fmt::format("a pair names a row outside 0 to {}", size - 1));
   }
   return checked;
@@ -80,7 +106,9 @@ at::Tensor pair_dots(const at::Tensor& left, const at::Tensor& right, const Pair
 }
 
 at::Tensor unit_rows(const at::Tensor& matrix) {
-  constexpr double kSmallestSquare = 1e-12;
+  if (has_kernels(matrix) && matrix.dim() == 2) {
+    return UnitRows::apply(matrix.contiguous());
+  }
   return matrix.mul(matrix.square().sum(1, true).clamp_min(kSmallestSquare).rsqrt());
 }
 

@@ -10,17 +10,14 @@
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+
+#include "ops/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hgcn::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, kSkipgramWidthStep>;
-using Vector = hn::Vec<Tag>;
-constexpr Tag kTag;
-constexpr int kLanes = hn::MaxLanes(kTag);
+static_assert(kSkipgramWidthStep % kLanes == 0);
 
 // Outputs handled at once: one positive and the usual five negatives. With their gradients they
 // just fit the 16 registers of AVX2.

@@ -10,10 +10,9 @@
 #include <torch/csrc/autograd/custom_function.h>
 
 #include "hgcn/core/error.hpp"
-#include "hgcn/core/parallel.hpp"
 #include "hgcn/ops/tensors.hpp"
+#include "hgcn/ops/tiled_matrix.hpp"
 #include "ops/has_kernels.hpp"
-#include "ops/kernels.hpp"
 
 namespace hgcn {
 namespace {
@@ -21,21 +20,11 @@ namespace {
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
-/// About 50 microseconds of work: enough to pay for handing it to a thread.
-constexpr std::int64_t kMultipliesPerBlock = 1 << 20;
-
-/// Torch would tell our users that its CSR tensors are in beta.
-struct Silence : c10::WarningHandler {
-  void process(const c10::Warning& /*warning*/) override {}
-};
-
-at::Tensor narrow_indices(const std::vector<std::int64_t>& offsets) {
-  if (offsets.back() > std::numeric_limits<std::int32_t>::max()) {
-    throw InputError("a graph has more than 2,147,483,647 entries; filter its edges");
-  }
-  at::Tensor result = at::empty({std::ssize(offsets)}, at::kInt);
-  std::ranges::copy(offsets, result.data_ptr<std::int32_t>());
-  return result;
+template <class Integer>
+at::Tensor to_int32(const std::vector<Integer>& values, at::Device device) {
+  const at::Tensor result = at::empty({std::ssize(values)}, at::kInt);
+  std::ranges::copy(values, result.data_ptr<std::int32_t>());
+  return result.to(device);
 }
 
 WeightedMatrix from_tensor(const at::Tensor& sparse) {
@@ -53,42 +42,33 @@ WeightedMatrix from_tensor(const at::Tensor& sparse) {
 
 }  // namespace
 
-struct SparseMatrix::Csr {
-  Csr(const Adjacency& pattern, const at::Tensor& entry_values)
-      : rows(pattern.rows()),
-        columns(pattern.columns()),
-        offsets(narrow_indices(pattern.offsets()).to(entry_values.device())),
-        targets(at::empty({pattern.entries()}, at::kInt)),
-        values(entry_values.detach().contiguous()) {
-    std::ranges::copy(pattern.targets(), targets.data_ptr<Index>());
-    targets = targets.to(values.device());
+/// One direction of the matrix: tiled for our kernel, or else a CSR tensor for Torch's.
+struct SparseMatrix::Layout {
+  Layout(const Adjacency& pattern, const at::Tensor& values)
+      : rows(pattern.rows()), columns(pattern.columns()), options(values.options()) {
+    if (has_kernels(values)) {
+      tiled = TiledMatrix(pattern, std::span(values.const_data_ptr<float>(), values.numel()));
+    } else {
+      csr = at::_sparse_csr_tensor_unsafe(to_int32(pattern.offsets(), values.device()),
+                                          to_int32(pattern.targets(), values.device()), values,
+                                          {rows, columns}, options.layout(at::kSparseCsr));
+    }
   }
 
   at::Tensor times(const at::Tensor& dense) const {
-    const std::int64_t width = dense.size(1);
-    if (!has_kernels(dense)) {
-      Silence silence;
-      const c10::WarningUtils::WarningHandlerGuard quietly(&silence);
-      const at::Tensor matrix = at::_sparse_csr_tensor_unsafe(
-          offsets, targets, values, {rows, columns}, values.options().layout(at::kSparseCsr));
-      return matrix.mm(dense);
+    if (csr.defined()) {
+      return csr.mm(dense);
     }
-    at::Tensor out = at::empty({rows, width}, dense.options());
-    const kernels::CsrView view{offsets.const_data_ptr<std::int32_t>(),
-                                targets.const_data_ptr<Index>(), values.const_data_ptr<float>()};
-    const std::int64_t blocks = 1 + (values.numel() * width / kMultipliesPerBlock);
-    parallel_blocks(rows, 1 + (rows / blocks), [&](std::int64_t begin, std::int64_t end) {
-      kernels::sparse_rows(view, dense.const_data_ptr<float>(), width, begin, end,
-                           out.data_ptr<float>());
-    });
+    at::Tensor out = at::empty({rows, dense.size(1)}, options);
+    tiled.multiply(dense.const_data_ptr<float>(), dense.size(1), out.data_ptr<float>());
     return out;
   }
 
   std::int64_t rows;
   std::int64_t columns;
-  at::Tensor offsets;
-  at::Tensor targets;
-  at::Tensor values;
+  at::TensorOptions options;
+  TiledMatrix tiled;
+  at::Tensor csr;
 };
 
 struct SparseMatrix::Product : torch::autograd::Function<Product> {
@@ -134,8 +114,11 @@ SparseMatrix::SparseMatrix(const Adjacency& pattern, at::Device device)
 
 SparseMatrix::SparseMatrix(const WeightedMatrix& matrix) {
   const Adjacency& pattern = matrix.pattern;
-  const at::Tensor& values = matrix.weights;
-  matrix_ = std::make_shared<const Csr>(pattern, values);
+  if (pattern.entries() > std::numeric_limits<std::int32_t>::max()) {
+    throw InputError("a graph has more than 2,147,483,647 entries; filter its edges");
+  }
+  const at::Tensor values = matrix.weights.detach().contiguous();
+  matrix_ = std::make_shared<const Layout>(pattern, values);
 
   const Adjacency flipped = pattern.transposed();
   at::Tensor order = at::empty({pattern.entries()}, at::kInt);
@@ -144,11 +127,10 @@ SparseMatrix::SparseMatrix(const WeightedMatrix& matrix) {
   for (std::int32_t entry = 0; entry < pattern.entries(); ++entry) {
     source_of[next[pattern.targets()[entry]]++] = entry;
   }
-  const at::Tensor flipped_values = matrix_->values.index_select(0, order.to(values.device()));
+  const at::Tensor flipped_values = values.index_select(0, order.to(values.device()));
   const bool symmetric = flipped.offsets() == pattern.offsets() &&
-                         flipped.targets() == pattern.targets() &&
-                         flipped_values.equal(matrix_->values);
-  transpose_ = symmetric ? matrix_ : std::make_shared<const Csr>(flipped, flipped_values);
+                         flipped.targets() == pattern.targets() && flipped_values.equal(values);
+  transpose_ = symmetric ? matrix_ : std::make_shared<const Layout>(flipped, flipped_values);
 }
 
 std::int64_t SparseMatrix::rows() const {
@@ -158,15 +140,16 @@ std::int64_t SparseMatrix::columns() const {
   return matrix_->columns;
 }
 at::TensorOptions SparseMatrix::options() const {
-  return matrix_->values.options();
+  return matrix_->options;
 }
 
 at::Tensor SparseMatrix::operator*(const at::Tensor& dense) const {
   if (dense.dim() != 2 || dense.size(0) != columns() || dense.layout() != at::kStrided ||
       dense.dtype() != options().dtype() || dense.device() != options().device()) {
     throw Error(fmt::format("expected a dense {} matrix of {} rows on {}, got {} {} on {}",
-                            matrix_->values.toString(), columns(), options().device().str(),
-                            dense.toString(), dense.sizes().vec(), dense.device().str()));
+                            c10::toString(options().dtype().toScalarType()), columns(),
+                            options().device().str(), dense.toString(), dense.sizes().vec(),
+                            dense.device().str()));
   }
   return Product::apply(dense, this);
 }

@@ -12,7 +12,7 @@ class UniformNegatives {
 
   /// How many pairs there are to draw from.
   std::int64_t available() const { return available_; }
-  /// `count` pairs, or none if there are none to draw from.
+  /// `count` pairs, or none if there are none to draw from. Their order is not random.
   PairIndex draw(std::int64_t count);
 
  private:

@@ -65,6 +65,7 @@ class HgcnmdaImpl : public torch::nn::Module {
   bool drops() const { return is_training() && shape_.dropout > 0; }
   at::Tensor dropout_mask(at::IntArrayRef size);
   at::Tensor drop(const at::Tensor& x);
+  /// With its ReLU, unless it is also the last.
   at::Tensor first_layer(const Inputs& inputs);
   at::Tensor project(const Inputs& inputs, const at::Tensor& pooled, int level) const;
 

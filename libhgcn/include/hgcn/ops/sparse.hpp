@@ -22,7 +22,7 @@ struct WeightedMatrix {
   at::Tensor weights;
 };
 
-/// A constant sparse matrix, prepared for many products: it is kept in CSR form together with its
+/// A constant sparse matrix, prepared for many products: it is kept row by row together with its
 /// transpose, so the gradient is another row-wise product. Copies share storage.
 class SparseMatrix {
  public:
@@ -43,13 +43,13 @@ class SparseMatrix {
   at::Tensor operator*(const at::Tensor& dense) const;
 
  private:
-  struct Csr;
+  struct Layout;
   struct Product;
-  SparseMatrix(std::shared_ptr<const Csr> matrix, std::shared_ptr<const Csr> transpose)
+  SparseMatrix(std::shared_ptr<const Layout> matrix, std::shared_ptr<const Layout> transpose)
       : matrix_(std::move(matrix)), transpose_(std::move(transpose)) {}
 
-  std::shared_ptr<const Csr> matrix_;
-  std::shared_ptr<const Csr> transpose_;
+  std::shared_ptr<const Layout> matrix_;
+  std::shared_ptr<const Layout> transpose_;
 };
 
 }  // namespace hgcn
