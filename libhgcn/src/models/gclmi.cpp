@@ -80,15 +80,15 @@ class GclmiModel : public EmbeddingModel {
 
   void learn(const FitContext& context) override {
     const nn::GclmiShape size = shape();
-    // Three matrices as large as G while it is made; the bias with its gradients and Adam's
+    // The profiles, in float64 while they are scaled; the bias with its gradients and Adam's
     // moments.
     const auto floats_per_node = static_cast<double>((3 * size.inputs) + (8 * size.width));
     require_memory(sizeof(float) * floats_per_node * (size.rows + size.columns), "gclmi",
                    "lower width, or shorten the profiles");
 
-    const at::Tensor inputs = nn::gclmi_inputs(
-        WeightedMatrix(study().partners(Side::Rows), device()), features(study().nodes(Side::Rows)),
-        features(study().nodes(Side::Columns)));
+    const nn::GclmiFactors inputs(WeightedMatrix(study().partners(Side::Rows), device()),
+                                  features(study().nodes(Side::Rows)),
+                                  features(study().nodes(Side::Columns)));
     nn::Gclmi network(size, context.random.split("weights"));
     network->to(device());
 

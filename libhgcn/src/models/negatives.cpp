@@ -8,9 +8,13 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
+#include <ATen/ops/ones_like.h>
 #include <ATen/ops/randint.h>
 #include <ATen/ops/searchsorted.h>
 #include <ATen/ops/tensor.h>
+
+#include "hgcn/ops/dense.hpp"
+#include "ops/has_kernels.hpp"
 
 namespace hgcn {
 namespace {
@@ -60,6 +64,73 @@ void write_ranks_roughly_sorted(Random& random, std::int64_t bound, std::span<st
     ranks[next[rank >> shift]++] = rank;
   }
 }
+
+/// The `count` cells with the largest values among those offered, on any device.
+class LargestOnDevice {
+ public:
+  LargestOnDevice(std::int64_t count, const at::TensorOptions& options)
+      : count_(count),
+        values_(at::empty({0}, options)),
+        cells_(at::empty({0}, options.dtype(at::kLong))) {}
+
+  void offer(const at::Tensor& values, std::int64_t first_cell) {
+    const auto [best, places] = values.topk(std::min(count_, values.numel()), 0, true, false);
+    const at::Tensor merged = at::cat({values_, best});
+    const auto [kept, order] = merged.topk(std::min(count_, merged.numel()), 0, true, false);
+    values_ = kept;
+    cells_ = at::cat({cells_, places + first_cell}).index_select(0, order);
+  }
+
+  at::Tensor cells() const { return cells_; }
+
+ private:
+  std::int64_t count_;
+  at::Tensor values_;
+  at::Tensor cells_;
+};
+
+/// The same for float32 on the CPU, where nearly every cell can be dismissed by one comparison.
+class LargestOnCpu {
+ public:
+  explicit LargestOnCpu(std::int64_t count) : count_(count) {}
+
+  void offer(const at::Tensor& values, std::int64_t first_cell) {
+    const std::span offered(values.const_data_ptr<float>(), values.numel());
+    const auto qualifies = [this](float value) { return value > bar_; };
+    for (auto at = offered.begin();
+         (at = std::find_if(at, offered.end(), qualifies)) != offered.end(); ++at) {
+      kept_.push_back({*at, first_cell + (at - offered.begin())});
+      if (std::ssize(kept_) > 2 * count_) {
+        prune();
+      }
+    }
+  }
+
+  at::Tensor cells() {
+    prune();
+    std::vector<std::int64_t> cells(kept_.size());
+    std::ranges::transform(kept_, cells.begin(), &Cell::number);
+    return at::tensor(cells, at::kLong);
+  }
+
+ private:
+  struct Cell {
+    float value;
+    std::int64_t number;
+  };
+
+  void prune() {
+    if (std::ssize(kept_) > count_) {
+      std::ranges::nth_element(kept_, kept_.begin() + count_, std::greater(), &Cell::value);
+      bar_ = kept_[count_].value;
+      kept_.resize(count_);
+    }
+  }
+
+  std::int64_t count_;
+  float bar_ = -std::numeric_limits<float>::infinity();
+  std::vector<Cell> kept_;
+};
 
 }  // namespace
 
@@ -161,24 +232,25 @@ PairIndex FarthestNegatives::find(const Embeddings& embeddings, const PairIndex&
         rows -
         (all_rows.index_select(0, ends.rows) - all_columns.index_select(0, ends.columns)).mean(0);
   }
-  const at::Tensor column_squares = columns.square().sum(1);
+  // |r - c|^2 = [r, |r|^2, 1] . [-2c, 1, |c|^2], so one product gives the distances.
+  const at::Tensor row_squares = rows.square().sum(1, true);
+  const at::Tensor column_squares = columns.square().sum(1, true);
+  const at::Tensor left = at::cat({rows, row_squares, at::ones_like(row_squares)}, 1);
+  const at::Tensor right =
+      at::cat({columns * -2, at::ones_like(column_squares), column_squares}, 1).t().contiguous();
 
+  const auto search = [&](auto largest) {
+    for (std::int64_t block = 0; block < std::ssize(excluded_); ++block) {
+      const at::Tensor part = left.slice(0, block * block_rows_, (block + 1) * block_rows_);
+      const at::Tensor squared = dense_product(part, right).view(-1);
+      squared.index_fill_(0, excluded_[block], -std::numeric_limits<double>::infinity());
+      largest.offer(squared, block * block_rows_ * columns.size(0));
+    }
+    return pairs_at(largest.cells(), nodes_);
+  };
   count = std::min(count, available_);
-  at::Tensor distances = at::empty({0}, rows.options());
-  at::Tensor cells = at::empty({0}, nodes_.rows.options());
-  for (std::int64_t block = 0; block < std::ssize(excluded_); ++block) {
-    const at::Tensor part = rows.slice(0, block * block_rows_, (block + 1) * block_rows_);
-    const at::Tensor squared =
-        (part.square().sum(1, true) + column_squares).addmm_(part, columns.t(), 1, -2).view(-1);
-    squared.index_fill_(0, excluded_[block], -std::numeric_limits<double>::infinity());
-    const auto [far, far_cells] = squared.topk(std::min(count, squared.numel()), 0, true, false);
-    const at::Tensor merged = at::cat({distances, far});
-    const auto [best, kept] = merged.topk(std::min(count, merged.numel()), 0, true, false);
-    distances = best;
-    cells =
-        at::cat({cells, far_cells + (block * block_rows_ * columns.size(0))}).index_select(0, kept);
-  }
-  return pairs_at(cells, nodes_);
+  return has_kernels(left) ? search(LargestOnCpu(count))
+                           : search(LargestOnDevice(count, left.options()));
 }
 
 }  // namespace hgcn

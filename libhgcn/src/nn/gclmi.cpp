@@ -19,16 +19,23 @@ WeightedMatrix both_directions(const WeightedMatrix& links) {
 
 }  // namespace
 
-at::Tensor gclmi_inputs(const WeightedMatrix& links, const at::Tensor& row_features,
-                        const at::Tensor& column_features) {
+GclmiFactors::GclmiFactors(const WeightedMatrix& links, at::Tensor row_profiles,
+                           at::Tensor column_profiles)
+    : filter(first_order_operator(both_directions(links))),
+      row_features(std::move(row_profiles)),
+      column_features(std::move(column_profiles)) {
   if (row_features.size(0) != links.pattern.rows() ||
       column_features.size(0) != links.pattern.columns()) {
     throw Error(c10::str("expected features for ", links.pattern.rows(), " rows and ",
                          links.pattern.columns(), " columns, got ", row_features.sizes(), " and ",
                          column_features.sizes()));
   }
-  const at::Tensor features = at::block_diag({row_features, column_features});
-  return features + normalised_adjacency(both_directions(links)) * features;
+}
+
+at::Tensor gclmi_inputs(const WeightedMatrix& links, const at::Tensor& row_features,
+                        const at::Tensor& column_features) {
+  return GclmiFactors(links, row_features, column_features).filter *
+         at::block_diag({row_features, column_features});
 }
 
 GclmiImpl::GclmiImpl(const GclmiShape& shape, Random random)
@@ -39,11 +46,26 @@ GclmiImpl::GclmiImpl(const GclmiShape& shape, Random random)
       decoder(register_module("decoder", BilinearDecoder(shape.width, random.split("decoder")))),
       shape_(shape) {}
 
-Embeddings GclmiImpl::encode(const at::Tensor& inputs) const {
-  const std::vector<at::Tensor> sides =
-      dense_product(inputs, weight, {.bias = bias, .rectify = true})
-          .split_with_sizes({shape_.rows, shape_.columns});
+Embeddings GclmiImpl::split_sides(const at::Tensor& nodes) const {
+  const std::vector<at::Tensor> sides = nodes.split_with_sizes({shape_.rows, shape_.columns});
   return {sides[0], sides[1]};
+}
+
+Embeddings GclmiImpl::encode(const at::Tensor& inputs) const {
+  return split_sides(dense_product(inputs, weight, {.bias = bias, .rectify = true}));
+}
+
+Embeddings GclmiImpl::encode(const GclmiFactors& factors) const {
+  const std::vector<at::Tensor> weights =
+      weight.split_with_sizes({factors.row_features.size(1), factors.column_features.size(1)});
+  const at::Tensor projected = at::cat({dense_product(factors.row_features, weights[0]),
+                                        dense_product(factors.column_features, weights[1])});
+  return split_sides((factors.filter * projected).add_(bias).relu_());
+}
+
+at::Tensor GclmiImpl::forward(const GclmiFactors& factors, const PairIndex& pairs) {
+  const Embeddings nodes = encode(factors);
+  return decoder->forward(nodes.rows, nodes.columns, pairs);
 }
 
 at::Tensor GclmiImpl::forward(const at::Tensor& inputs, const PairIndex& pairs) {
@@ -53,7 +75,7 @@ at::Tensor GclmiImpl::forward(const at::Tensor& inputs, const PairIndex& pairs) 
 
 at::Tensor GclmiImpl::forward(const WeightedMatrix& links, const at::Tensor& row_features,
                               const at::Tensor& column_features, const PairIndex& pairs) {
-  return forward(gclmi_inputs(links, row_features, column_features), pairs);
+  return forward(GclmiFactors(links, row_features, column_features), pairs);
 }
 
 }  // namespace hgcn::nn

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include <ATen/ops/empty.h>
+#include <ATen/ops/linalg_eigvalsh.h>
 #include <ATen/ops/randn.h>
+#include <ATen/ops/zeros.h>
 #include <fmt/format.h>
 
 #include "hgcn/core/error.hpp"
@@ -75,27 +77,39 @@ SparseMatrix normalise(const WeightedMatrix& given, const Normalisation& form) {
   return {pattern, graph.weights.to(given.weights.options())};
 }
 
+// Lanczos's method: that of the matrix as the powers of one vector see it, which is tridiagonal.
 double largest_eigenvalue(const SparseMatrix& matrix) {
-  constexpr int kMostSteps = 1000;
-  constexpr double kTolerance = 1e-7;
-  at::Tensor vector =
-      at::randn({matrix.rows(), 1}, make_generator(Random()), at::kDouble).to(matrix.options());
+  constexpr int kMostSteps = 100;
+  constexpr double kTolerance = 1e-6;
+  const at::Tensor tridiagonal = at::zeros({kMostSteps + 1, kMostSteps + 1}, at::kDouble);
+  at::Tensor current = at::randn({matrix.rows()}, make_generator(Random()), at::kDouble)
+                           .to(matrix.options().device());
+  current.div_(current.norm());
+  at::Tensor previous = current.mul(0);
   double estimate = 0;
   for (int step = 0; step < kMostSteps; ++step) {
-    vector = matrix * vector;
-    const auto length = vector.to(at::kDouble).norm().item<double>();
-    if (std::abs(length - std::exchange(estimate, length)) <= kTolerance * length) {
+    at::Tensor next = (matrix * current.to(matrix.options()).unsqueeze(1)).view(-1).to(at::kDouble);
+    const auto diagonal = next.dot(current).item<double>();
+    next.sub_(current, diagonal).sub_(previous);
+    const auto length = next.norm().item<double>();
+    tridiagonal[step][step].fill_(diagonal);
+    tridiagonal[step + 1][step].fill_(length);
+    const auto largest =
+        at::linalg_eigvalsh(tridiagonal.narrow(0, 0, step + 1).narrow(1, 0, step + 1))
+            .max()
+            .item<double>();
+    if (largest - std::exchange(estimate, largest) <= kTolerance || length <= kTolerance) {
       break;
     }
-    vector.div_(length);
+    previous = std::exchange(current, next.div_(length)).mul_(length);
   }
   return estimate;
 }
 
 }  // namespace
 
-SparseMatrix normalised_adjacency(const WeightedMatrix& graph) {
-  return normalise(graph, {});
+SparseMatrix first_order_operator(const WeightedMatrix& graph) {
+  return normalise(graph, {.shift = 1});
 }
 
 SparseMatrix gcn_operator(const WeightedMatrix& graph) {

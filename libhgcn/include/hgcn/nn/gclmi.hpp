@@ -10,6 +10,17 @@ namespace hgcn::nn {
 at::Tensor gclmi_inputs(const WeightedMatrix& links, const at::Tensor& row_features,
                         const at::Tensor& column_features);
 
+/// The factors of `G`, from the arguments of `gclmi_inputs`. `X` is block-diagonal and the links
+/// are sparse, so applying the factors to the weights in turn takes far fewer products than `G`.
+struct GclmiFactors {
+  GclmiFactors(const WeightedMatrix& links, at::Tensor row_profiles, at::Tensor column_profiles);
+
+  /// `I + D^-1/2 A D^-1/2`.
+  SparseMatrix filter;
+  at::Tensor row_features;
+  at::Tensor column_features;
+};
+
 struct GclmiShape {
   std::int64_t rows = 0;
   std::int64_t columns = 0;
@@ -26,8 +37,10 @@ class GclmiImpl : public torch::nn::Module {
 
   /// From `gclmi_inputs`.
   Embeddings encode(const at::Tensor& inputs) const;
+  Embeddings encode(const GclmiFactors& factors) const;
   /// The reconstructed entries of the link matrix, [pairs].
   at::Tensor forward(const at::Tensor& inputs, const PairIndex& pairs);
+  at::Tensor forward(const GclmiFactors& factors, const PairIndex& pairs);
   at::Tensor forward(const WeightedMatrix& links, const at::Tensor& row_features,
                      const at::Tensor& column_features, const PairIndex& pairs);
 
@@ -37,6 +50,8 @@ class GclmiImpl : public torch::nn::Module {
   BilinearDecoder decoder = nullptr;
 
  private:
+  Embeddings split_sides(const at::Tensor& nodes) const;
+
   GclmiShape shape_;
 };
 TORCH_MODULE(Gclmi);

@@ -7,14 +7,14 @@
 // and `D^-1/2` is 0 for an isolated node.
 namespace hgcn {
 
-/// `D^-1/2 A D^-1/2`.
-SparseMatrix normalised_adjacency(const WeightedMatrix& graph);
+/// `I + D^-1/2 A D^-1/2` (GCLMI equation 7).
+SparseMatrix first_order_operator(const WeightedMatrix& graph);
 
-/// The same of `A + I` (HGCNMDA equation 1).
+/// `D^-1/2 A D^-1/2` of `A + I` (HGCNMDA equation 1).
 SparseMatrix gcn_operator(const WeightedMatrix& graph);
 
 /// `2 L / lambda_max - I` for `L = I - D^-1/2 A D^-1/2` (HGCNMDA equations 3 and 6). The largest
-/// eigenvalue comes from power iteration.
+/// eigenvalue comes from Lanczos's method, which is power iteration made to converge sooner.
 SparseMatrix chebyshev_operator(const WeightedMatrix& graph);
 
 }  // namespace hgcn
