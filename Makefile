@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 USER_PATH := $(PATH)
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: build command demo reproduce test data release-check lint docs clean
+.PHONY: build command demo reproduce test data release-check lint docs clean benchmark scaling
 
 build: build/build.ninja
 	cmake --build build --parallel $(JOBS)
@@ -38,6 +38,13 @@ lint: build/build.ninja .cache/lint/.created
 docs: command
 	build/bin/hgcn options > docs/options.md
 
+# ARGS picks rows and options, as in `make benchmark ARGS="metrics --threads 4"`.
+benchmark: build .cache/peers/.created
+	PYTHONPATH=build/python .cache/peers/bin/python -m benchmarks.compare $(ARGS)
+
+scaling: build
+	PYTHONPATH=build/python python -m benchmarks.scaling $(ARGS)
+
 clean:
 	rm -rf build build-*
 
@@ -45,6 +52,13 @@ clean:
 .cache/lint/.created: .ci/tools.yml
 .conda/.created .cache/lint/.created:
 	PATH="$(USER_PATH)" scripts/create_env.sh $< "$(CURDIR)/$(@D)"
+	touch $@
+
+# The peers share the environment's Torch. PecanPy's own list of dependencies would downgrade NumPy.
+.cache/peers/.created: benchmarks/requirements.txt .conda/.created
+	python -m venv --clear --system-site-packages $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	$(@D)/bin/pip install --quiet --no-deps pecanpy==2.0.9
 	touch $@
 
 build/build.ninja: .conda/.created

@@ -23,7 +23,7 @@ constexpr std::int64_t kMultipliesPerPiece = 1 << 21;
 // A weight's gradient has few rows but very long sums, so those are shared out instead.
 constexpr std::int64_t kTermsPerPiece = 1200;
 
-StridedView view_of(const at::Tensor& matrix) {
+StridedView strided(const at::Tensor& matrix) {
   return {matrix.const_data_ptr<float>(), matrix.size(0), matrix.size(1), matrix.stride(0),
           matrix.stride(1)};
 }
@@ -64,7 +64,7 @@ at::Tensor times(const at::Tensor& left, const at::Tensor& right, const Epilogue
   const at::Tensor factor = right.contiguous();
   const at::Tensor bias = epilogue.bias.defined() ? epilogue.bias.contiguous() : at::Tensor();
   at::Tensor out = at::empty({left.size(0), right.size(1)}, left.options());
-  const DenseProduct product = {view_of(left),
+  const DenseProduct product = {strided(left),
                                 factor.const_data_ptr<float>(),
                                 bias.defined() ? bias.const_data_ptr<float>() : nullptr,
                                 out.data_ptr<float>(),
