@@ -63,6 +63,7 @@ def main() -> None:
     arguments = parse_arguments()
     for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"):
         os.environ[name] = str(arguments.threads)
+    os.environ["PYTHONWARNINGS"] = "ignore"  # Those of the peers would break up the table.
     print(f"{arguments.threads} threads{', a quick trial' if arguments.quick else ''}\n")
     print_header("Work", "Contender", "Time", "Ratio to hgcn", "Peak memory", "Result")
     faults = []

@@ -1,6 +1,5 @@
 """Both models in PyTorch, with constant products hoisted and a fused optimiser."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -12,8 +11,6 @@ from torch.nn import functional
 
 from ..harness import Outcome, Settings, timed
 from . import workload
-
-warnings.filterwarnings("ignore", "Sparse")
 
 
 def has_device(name: str) -> bool:
