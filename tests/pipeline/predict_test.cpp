@@ -40,7 +40,8 @@ class WorkedModel : public Model {
                        at::stack({popular_, genes_}, 1).index_select(0, pairs.columns)};
   }
   std::vector<Voter> voters(Pair /*pair*/) const override {
-    return {{Side::Rows, 1, "ontology", 0.75}};
+    return {
+        {Side::Rows, 1, "groups", 1}, {Side::Rows, 3, "groups", 1}, {Side::Rows, 2, "genes", 0.5}};
   }
   std::optional<Precision> precision_at(Side /*side*/, int links, int k) const override {
     return Precision{k, 0.25, 40, links, links + 2};
@@ -114,7 +115,8 @@ TEST_F(Predict, GivesEveryColumnOfAWorkedShortlist) {
             "D0\tm3\t-2\t3\tOsteosarcoma\t1\t2\t3\tpopularity only\n"
             "D0\tm2\t-2\t4\tOsteosarcoma\t4\t2\t4\tpopularity only\n");
   EXPECT_THAT(found.notes,
-              ElementsAre(AllOf(HasSubstr("1.0 of the top 4"), HasSubstr("1 to 3 known links"),
+              ElementsAre("Osteosarcoma (D0) has 1 known link.",
+                          AllOf(HasSubstr("1.0 of the top 4"), HasSubstr("1 to 3 known links"),
                                 HasSubstr("lower bound"))));
 }
 
@@ -134,6 +136,7 @@ TEST_F(Predict, RanksForANodeOfTheSecondType) {
 
 TEST_F(Predict, NamesWhatIsWrongWithARequest) {
   EXPECT_THAT(refusal({.nodes = {"Osteosarkoma"}}), HasSubstr("did you mean 'Osteosarcoma'"));
+  EXPECT_THAT(refusal({.nodes = {"glioma of the brain"}}), HasSubstr("did you mean 'Glioma'"));
   EXPECT_THAT(refusal({.nodes = {"m7"}}), HasSubstr("m7'; did you mean"));
   EXPECT_THAT(refusal({.nodes = {"m4"}}), HasSubstr("--type disease or --type mirna"));
   EXPECT_EQ(refusal({.nodes = {"m4"}, .type = "mirna"}), "no error");
@@ -186,10 +189,13 @@ TEST_F(Predict, CountsHitsOnlyWhereTheIndependentListHasASay) {
 
 TEST_F(Predict, RanksForANewNode) {
   const Json node = {{"id", "X"}, {"genes", file("g0\ng1\nnone\n")}};
-  const Prediction found = predict(trained, {.new_type = "disease", .new_node = node, .top = 2});
-  EXPECT_THAT(cells(found.table, "disease"), ElementsAre("X", "X"));
-  EXPECT_THAT(cells(found.table, "score"), ElementsAre("6", "1"));
-  EXPECT_THAT(found.notes, ElementsAre(HasSubstr("1 of the 3"), HasSubstr("lower bound")));
+  const Prediction found = predict(trained, {.new_type = "disease", .new_node = node, .top = 3});
+  EXPECT_THAT(cells(found.table, "disease"), Each("X"));
+  EXPECT_THAT(cells(found.table, "score"), ElementsAre("6", "1", "0"));
+  EXPECT_THAT(cells(found.table, "support"),
+              ElementsAre("side data", "side data", "popularity only"));
+  EXPECT_THAT(found.notes, ElementsAre(HasSubstr("1 of the 3"), HasSubstr("new disease"),
+                                       HasSubstr("lower bound")));
   EXPECT_THAT(refusal({.new_type = "disease", .new_node = Json{{"id", "d0"}, {"genes", {"g0"}}}}),
               HasSubstr("already has"));
 }
@@ -229,7 +235,7 @@ TEST_F(Explain, SeparatesWhatMovedTheScoreFromContext) {
   EXPECT_THAT(cells(found.pair, "rank"), ElementsAre("1"));
   EXPECT_EQ(to_tsv(found.evidence),
             "evidence\teffect\tshare\ngenes\t3\t0.75\npopularity\t1\t0.25\n");
-  EXPECT_THAT(cells(found.voters, "name"), ElementsAre("Glioma"));
+  EXPECT_THAT(cells(found.voters, "node"), ElementsAre("D1", "D2", "m4"));
   EXPECT_THAT(cells(found.shared, "node"), ElementsAre("g0"));
   EXPECT_EQ(to_tsv(found.network_paths), "type\tfrom\tvia\tto\ngene\tg1\t\tg2\n");
   EXPECT_EQ(to_tsv(found.seed_sites),

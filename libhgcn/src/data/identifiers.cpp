@@ -243,9 +243,14 @@ std::vector<std::string> NodeIndex::close_names(std::string_view text) const {
   std::ranges::copy_if(nodes_.names, std::back_inserter(all),
                        [](const std::string& name) { return !name.empty(); });
   std::vector<std::string> containing;
-  std::ranges::copy_if(all, std::back_inserter(containing), [&](const std::string& name) {
-    return lower_case(name).find(key) != std::string::npos;
-  });
+  // The first word leads from "breast cancer" to "Breast Neoplasms".
+  for (const std::string_view part : {std::string_view(key), split(key, ' ').front()}) {
+    if (containing.empty()) {
+      std::ranges::copy_if(all, std::back_inserter(containing), [&](const std::string& name) {
+        return lower_case(name).find(part) != std::string::npos;
+      });
+    }
+  }
 
   std::vector<std::string> names;
   const auto offer = [&](const std::string& name) {

@@ -24,7 +24,7 @@ constexpr std::int64_t kRowsPerPiece = 64;
 constexpr double kWorkingCopies = 3;
 
 void require_square(std::int64_t nodes) {
-  require_memory(kWorkingCopies * sizeof(float) * static_cast<double>(nodes * nodes),
+  require_memory(similarity_bytes(static_cast<double>(nodes)),
                  fmt::format("a similarity between all {} nodes of one type", with_commas(nodes)),
                  "choose a model that holds no such matrix, such as fusion or svd");
 }
@@ -91,6 +91,10 @@ class Terms {
 };
 
 }  // namespace
+
+double similarity_bytes(double nodes) {
+  return kWorkingCopies * sizeof(float) * nodes * nodes;
+}
 
 AncestorWeights ancestor_weights(const TextLists& ontology) {
   Terms terms(ontology);

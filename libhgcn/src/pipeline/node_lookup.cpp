@@ -57,12 +57,12 @@ std::pair<Pair, Side> NodeLookup::pair(const std::string& first, const std::stri
   return {pair_of(side, node, index(other(side)).require(second)), side};
 }
 
-/// The side with a name that contains this one, or else with the nearest spelling.
+/// The side with most names that contain this one's first word, or else with the nearest spelling.
 Side NodeLookup::closest_side(const std::string& name) const {
   std::array<std::vector<std::string>, 2> spellings;
   std::array<std::ptrdiff_t, 2> containing{};
   std::vector<std::string> closest;
-  const std::string key = identifier_key(name);
+  const std::string key(split(identifier_key(name), ' ').front());
   for (std::size_t side = 0; side < indices_.size(); ++side) {
     const Nodes& nodes = indices_[side].nodes();
     spellings[side] = nodes.ids;

@@ -43,18 +43,19 @@ void check(const PredictRequest& request) {
   check_top(request.top.value_or(0));
 }
 
-std::string precision_note(const Precision& expected, const std::string& type) {
-  const std::string links = expected.max_links == 0 ? "no"
-                            : expected.min_links == expected.max_links
-                                ? with_commas(expected.min_links)
-                                : fmt::format("{} to {}", with_commas(expected.min_links),
-                                              with_commas(expected.max_links));
+std::string precision_note(const Precision& found, const std::string& type) {
+  std::string peers = "that were treated as new, with all their side data";
+  if (found.max_links > 0) {
+    peers =
+        fmt::format("with {}{} known links",
+                    found.min_links < found.max_links ? with_commas(found.min_links) + " to " : "",
+                    with_commas(found.max_links));
+  }
   return fmt::format(
-      "Expect at least {:.1f} of the top {} to hold ({:.0f}%): so many were links held out inside "
-      "training, on average over {} {} nodes with {} known links. It is a lower bound, because "
-      "unknown pairs count as misses.",
-      expected.precision * expected.k, expected.k, 100 * expected.precision,
-      with_commas(expected.nodes), type, links);
+      "In a trial inside training, {:.1f} of the top {} ({:.0f}%) were held-out links, on average "
+      "over {} {} nodes {}. That is a lower bound, because unknown pairs count as misses.",
+      found.precision * found.k, found.k, 100 * found.precision, with_commas(found.nodes), type,
+      peers);
 }
 
 /// One request, from its files and names to its blocks and notes.
@@ -207,13 +208,13 @@ class Predictor {
     } else if (unsupported) {
       note += " Nothing but popularity supports these candidates.";
     }
+    notes_.push_back(note);
     if (!best.empty() && !request_.known) {
       const auto listed = static_cast<int>(top_ == 0 ? kDefaultTop : best.size());
       if (const auto expected = model_.precision_at(side_, links, listed)) {
-        note += " " + precision_note(*expected, nodes.type);
+        notes_.push_back(precision_note(*expected, nodes.type));
       }
     }
-    notes_.push_back(note);
   }
 
   const Model& model_;

@@ -1,5 +1,8 @@
 #include "hgcn/report/explanation.hpp"
 
+#include <map>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "hgcn/core/text.hpp"
@@ -33,9 +36,23 @@ Section evidence_section(const Model& model, Pair pair) {
           total};
 }
 
+/// Kinds of similarity have different scales, so they take turns to fill the `top` places.
+std::int64_t keep_best_of_each_kind(std::vector<Voter>& voters, int top) {
+  std::map<std::pair<Side, std::string>, int> seen;
+  std::vector<std::pair<int, Voter>> turns;
+  turns.reserve(voters.size());
+  for (const Voter& voter : voters) {
+    turns.emplace_back(seen[{voter.side, voter.kind}]++, voter);
+  }
+  const std::int64_t total = keep_best(turns, top, &std::pair<int, Voter>::first);
+  voters.resize(turns.size());
+  std::ranges::transform(turns, voters.begin(), &std::pair<int, Voter>::second);
+  return total;
+}
+
 Section voter_section(const Model& model, Pair pair, int top) {
   std::vector<Voter> voters = model.voters(pair);
-  const auto total = keep_best(voters, top, [](const Voter& voter) { return -voter.similarity; });
+  const std::int64_t total = keep_best_of_each_kind(voters, top);
   const auto nodes = [&](const Voter& voter) -> const Nodes& {
     return model.study().nodes(voter.side);
   };

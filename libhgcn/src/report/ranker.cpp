@@ -174,18 +174,22 @@ struct Ranker::Parts {
     return options.known ? std::span<const Index>() : model.study().partners(options.side)[query];
   }
 
+  Block score(const at::Tensor& queries) const {
+    if (!has_ranges) {
+      return {.scores = model.score_nodes(options.side, queries).cpu().contiguous()};
+    }
+    const at::Tensor partners = at::arange(std::ssize(popularity.nodes));
+    const at::Tensor members = options.side == Side::Rows
+                                   ? *model.score_members(queries, partners)
+                                   : model.score_members(partners, queries)->mT();
+    return {members.mean(0).cpu().contiguous(), members.cpu().contiguous()};
+  }
+
   /// Scores `queries` and runs `work(position, ranking)` for each, in parallel.
   template <class Work>
   void for_each_ranking(std::span<const Index> queries, const Work& work) const {
     const at::NoGradGuard no_gradients;
-    const at::Tensor nodes = to_tensor(queries);
-    Block block{.scores = model.score_nodes(options.side, nodes).cpu().contiguous()};
-    if (has_ranges) {
-      const at::Tensor partners = at::arange(std::ssize(popularity.nodes));
-      block.members = options.side == Side::Rows ? *model.score_members(nodes, partners)
-                                                 : model.score_members(partners, nodes)->mT();
-      block.members = block.members.cpu().contiguous();
-    }
+    const Block block = score(to_tensor(queries));
     parallel_blocks(std::ssize(queries), kQueriesPerPiece, [&](auto begin, auto end) {
       for (std::int64_t row = begin; row < end; ++row) {
         work(row, QueryRanking(block, row, popularity, excluded(queries[row])));
@@ -235,10 +239,7 @@ std::vector<RankedPair> Ranker::top_of_new(const Study& extended, int count) con
   const Block block{.scores = parts_->model.score_new(extended, side).cpu().contiguous()};
   std::vector<RankedPair> found(at_most(count, std::ssize(parts_->popularity.nodes)));
   QueryRanking(block, 0, parts_->popularity, {}).top(side, extended.nodes(side).size() - 1, found);
-  const std::int32_t support = parts_->support.of_new(extended, side);
-  for (RankedPair& candidate : found) {
-    candidate.support = support;
-  }
+  parts_->support.mark_new(extended, side, block.scores, found);
   return found;
 }
 

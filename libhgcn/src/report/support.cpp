@@ -64,8 +64,19 @@ void Support::mark(std::span<RankedPair> candidates) const {
   }
 }
 
-std::int32_t Support::of_new(const Study& extended, Side side) const {
-  return has_side_data(extended.side_data(), side).back() ? OtherData : PopularityOnly;
+void Support::mark_new(const Study& extended, Side side, const at::Tensor& scores,
+                       std::span<RankedPair> candidates) const {
+  // A model that can do without each kind of evidence can score a node of which nothing is known.
+  std::vector<float> lift;
+  if (!label_of_kind_.empty()) {
+    const at::Tensor effects = scores - model_.score_new(study_.with_node(side, {}), side).cpu();
+    lift = to_floats(effects - effects.median());
+  }
+  const bool informed = has_side_data(extended.side_data(), side).back();
+  for (RankedPair& candidate : candidates) {
+    const bool lifted = lift.empty() || lift[end_of(candidate.pair, other(side))] > 0;
+    candidate.support = informed && lifted ? OtherData : PopularityOnly;
+  }
 }
 
 std::int32_t Support::from_structure(Pair pair) const {

@@ -20,8 +20,9 @@ class Support {
 
   const std::vector<std::string>& labels() const { return labels_; }
   void mark(std::span<RankedPair> candidates) const;
-  /// The label of every pair of the last node on `side` of `extended`.
-  std::int32_t of_new(const Study& extended, Side side) const;
+  /// The same for the last node on `side` of `extended`, which has these scores on the CPU.
+  void mark_new(const Study& extended, Side side, const at::Tensor& scores,
+                std::span<RankedPair> candidates) const;
 
  private:
   std::int32_t from_structure(Pair pair) const;

@@ -63,9 +63,7 @@ std::string Validation::summary() const {
   const std::string& type = study_.nodes(side_).type;
   if (listed == 0) {
     return fmt::format(
-        "There is no hit rate: the independent list has no link of any {} that has a new "
-        "candidate here.",
-        type);
+        "There is no hit rate: the independent list covers no {} that has candidates here.", type);
   }
   const auto percent = [&](double hits) { return 100 * hits / static_cast<double>(listed); };
   return fmt::format(

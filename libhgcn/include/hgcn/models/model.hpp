@@ -115,7 +115,7 @@ class Model {
   virtual TrainingCurves curves() const { return {}; }
   virtual std::optional<Embeddings> embeddings() const { return std::nullopt; }
 
-  /// The block as each member of an ensemble scores it, [members, rows, columns].
+  /// The block by each member of an ensemble, [members, rows, columns]; their mean is `score`.
   virtual std::optional<at::Tensor> score_members(const at::Tensor& /*rows*/,
                                                   const at::Tensor& /*columns*/) const {
     return std::nullopt;

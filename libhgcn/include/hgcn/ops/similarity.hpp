@@ -11,6 +11,9 @@
 // the CPU and within [0, 1]. One that would not fit in memory throws `InputError`.
 namespace hgcn {
 
+/// The memory that building one takes.
+double similarity_bytes(double nodes);
+
 /// Each node's ancestors in an ontology, its own terms included.
 struct AncestorWeights {
   /// Nodes x terms.

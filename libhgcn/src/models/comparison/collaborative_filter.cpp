@@ -21,8 +21,11 @@ class CollaborativeFilter : public MatrixModel {
   }
 
  protected:
+  double dense_bytes(double rows, double columns) const override {
+    return 2 * sizeof(float) * rows * columns;
+  }
+
   State solve(const Study& study, const FitContext& /*context*/) const override {
-    require_cells(static_cast<double>(study.pair_count()), 2 * sizeof(float));
     const at::Tensor scores = votes(study, side_, similarity(study, side_));
     return whole(side_ == Side::Rows ? scores : scores.t());
   }

@@ -39,9 +39,12 @@ class Eplmi : public MatrixModel {
   }
 
  protected:
-  State solve(const Study& study, const FitContext& context) const override {
+  double dense_bytes(double rows, double columns) const override {
     constexpr int kMatricesHeld = 8;
-    require_cells(static_cast<double>(study.pair_count()), kMatricesHeld * sizeof(double));
+    return kMatricesHeld * sizeof(double) * rows * columns;
+  }
+
+  State solve(const Study& study, const FitContext& context) const override {
     const auto weights = [&](const at::Tensor& voted) {
       return voted.to(at::kDouble).masked_fill_(voted == 0, kZeroWeight);
     };

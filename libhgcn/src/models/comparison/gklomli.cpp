@@ -19,10 +19,12 @@ class Gklomli : public MatrixModel {
   bool reads_side_data(Side /*side*/) const override { return false; }
 
  protected:
-  State solve(const Study& study, const FitContext& context) const override {
+  double dense_bytes(double rows, double columns) const override {
     constexpr int kMatricesHeld = 4;
-    const double nodes = study.rows() + study.columns();
-    require_cells(nodes * nodes, kMatricesHeld * sizeof(double));
+    return kMatricesHeld * sizeof(double) * (rows + columns) * (rows + columns);
+  }
+
+  State solve(const Study& study, const FitContext& context) const override {
     const auto kernel = [&](Side side) {
       return gaussian_similarity(study.partners(side)).to(device());
     };

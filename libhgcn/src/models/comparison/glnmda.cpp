@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cholesky_solve.h>
 #include <ATen/ops/linalg_cholesky.h>
@@ -31,10 +33,12 @@ class Glnmda : public MatrixModel {
   }
 
  protected:
-  State solve(const Study& study, const FitContext& context) const override {
+  double dense_bytes(double rows, double columns) const override {
     constexpr int kMatricesHeld = 6;
-    const double larger = study.nodes(other(smaller_side(study))).size();
-    require_cells(larger * larger, kMatricesHeld * sizeof(double));
+    return kMatricesHeld * sizeof(double) * std::max(rows * rows, columns * columns);
+  }
+
+  State solve(const Study& study, const FitContext& context) const override {
     // The authors' iteration for the neighbourhood weights converges to these vectors.
     const Embeddings leading = singular_vectors(study, 1, 0, context).vectors;
     const auto propagate = [&](Side side) {

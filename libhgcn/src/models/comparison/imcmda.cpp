@@ -59,10 +59,12 @@ class Imcmda : public MatrixModel {
   }
 
  protected:
-  State solve(const Study& study, const FitContext& context) const override {
+  double dense_bytes(double rows, double columns) const override {
     constexpr int kMatricesHeld = 3;
-    const double nodes = study.rows() + study.columns();
-    require_cells(nodes * (nodes + 2.0 * rank_), kMatricesHeld * sizeof(float));
+    return kMatricesHeld * sizeof(float) * (rows + columns) * (rows + columns + 2.0 * rank_);
+  }
+
+  State solve(const Study& study, const FitContext& context) const override {
     Progress progress(context.run, "imcmda", iterations_);
     const at::Generator generator = make_generator(context.random);
     const auto start = [&](Side side) {

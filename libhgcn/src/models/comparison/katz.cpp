@@ -28,8 +28,11 @@ class Katz : public MatrixModel {
   }
 
  protected:
+  double dense_bytes(double rows, double columns) const override {
+    return 2 * sizeof(float) * rows * columns;
+  }
+
   State solve(const Study& study, const FitContext& context) const override {
-    require_cells(static_cast<double>(study.pair_count()), 2 * sizeof(float));
     at::Tensor scores = to_dense(study.partners(Side::Rows)).to(device()).mul_(beta_);
     for (const Side side : kSides) {
       context.run.check_cancelled();

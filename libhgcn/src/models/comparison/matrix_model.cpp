@@ -73,10 +73,13 @@ at::Tensor MatrixModel::score_pairs(const PairIndex& pairs) const {
   return state_.at(kScores).take(rows * study().columns() + columns);
 }
 
-void MatrixModel::require_cells(double cells, double bytes) const {
-  require_memory(cells * bytes,
-                 fmt::format("{} on {} x {} nodes", name_, with_commas(study().rows()),
-                             with_commas(study().columns())),
+void MatrixModel::check(const SideData& side_data) const {
+  const Index rows = side_data.nodes(Side::Rows).size();
+  const Index columns = side_data.nodes(Side::Columns).size();
+  const Index compared = std::max(reads_side_data(Side::Rows) ? rows : 0,
+                                  reads_side_data(Side::Columns) ? columns : 0);
+  require_memory(std::max(dense_bytes(rows, columns), similarity_bytes(compared)),
+                 fmt::format("{} on {} x {} nodes", name_, with_commas(rows), with_commas(columns)),
                  "choose a model that holds no dense matrix, such as fusion or svd");
 }
 

@@ -16,20 +16,22 @@ class MatrixModel : public Model {
   /// `name` is the one in the registry, for messages.
   explicit MatrixModel(std::string name) : name_(std::move(name)) {}
 
+  /// Refuses a study whose dense matrices would not fit in memory.
+  void check(const SideData& side_data) const final;
   State state() const final { return state_; }
   at::Tensor score(const at::Tensor& rows, const at::Tensor& columns) const final;
   at::Tensor score_pairs(const PairIndex& pairs) const final;
   std::optional<Embeddings> embeddings() const final;
 
  protected:
+  /// The bytes of the dense matrices that a fit holds at once, similarities aside.
+  virtual double dense_bytes(double /*rows*/, double /*columns*/) const { return 0; }
   /// What `whole` or `factors` gives, to which a method may add entries.
   virtual State solve(const Study& study, const FitContext& context) const = 0;
   static State whole(const at::Tensor& scores);
   /// The scores are `rows columns'`.
   static State factors(const at::Tensor& rows, const at::Tensor& columns);
 
-  /// Refuses a fit that holds `bytes` for each of `cells`, if that is more than there is.
-  void require_cells(double cells, double bytes) const;
   /// `node_similarity` on the model's device.
   at::Tensor similarity(const Study& study, Side side,
                         Uncovered uncovered = Uncovered::Gaussian) const;

@@ -22,7 +22,7 @@ constexpr std::int64_t kSpareVectors = 10;
 constexpr std::int64_t kWholeSpaceRatio = 8;
 constexpr int kMostSteps = 200;
 /// Both are relative to the largest eigenvalue of `A'A`.
-constexpr double kTolerance = 1e-8;
+constexpr double kTolerance = 1e-7;
 constexpr double kNumericalZero = 1e-12;
 constexpr double kBasesHeld = 6;
 

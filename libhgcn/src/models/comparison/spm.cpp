@@ -69,10 +69,12 @@ class Spm : public MatrixModel {
   }
 
  protected:
-  State solve(const Study& study, const FitContext& context) const override {
+  double dense_bytes(double rows, double columns) const override {
     constexpr int kMatricesHeld = 7;
-    const double nodes = study.rows() + study.columns();
-    require_cells(nodes * nodes, kMatricesHeld * sizeof(double));
+    return kMatricesHeld * sizeof(double) * (rows + columns) * (rows + columns);
+  }
+
+  State solve(const Study& study, const FitContext& context) const override {
     Progress progress(context.run, "spm", perturbations_);
     const at::Tensor joint = joint_matrix(study, similarity(study, Side::Rows, Uncovered::Zero),
                                           similarity(study, Side::Columns, Uncovered::Zero));
