@@ -11,8 +11,8 @@ show() {
 
 echo "The data below are simulated. They show how hgcn works, and nothing about biology."
 show simulate --out "$out/study"
-show evaluate "$out/study/config.yaml" --set compare=[gclmi,fusion] --out "$out"
-show train "$out/study/config.yaml" --set model=fusion --out "$out/model.safetensors"
+show evaluate "$out/study/config.yaml" --out "$out"
+show train "$out/study/config.yaml" --out "$out/model.safetensors"
 show predict "$out/model.safetensors" --for SIM001 --top 10 --out "$out/shortlist.tsv"
 cat "$out/shortlist.tsv"
 show explain "$out/model.safetensors" SIM001 "$(sed -n 2p "$out/shortlist.tsv" | cut -f 2)" --top 3
