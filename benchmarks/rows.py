@@ -63,7 +63,7 @@ ROWS = {
             "hand-tuned PyTorch": ("torch_peer.hgcnmda_epoch",),
         },
         # Each draws its own negatives, so only the start is the same to rounding.
-        {"first scores": 1e-5, "loss": 0.02},
+        {"first scores": 1e-5, "loss": 0.015},
     ),
     "node2vec": node2vec(1, 1),
     "node2vec-biased": node2vec(0.5, 2),

@@ -10,16 +10,17 @@ from ..harness import Settings
 FOLDS = 5
 #: The epoch whose loss is compared. Every contender starts from the same weights.
 COMPARED_EPOCH = 20
+ADAM = {"learning_rate": 0.01, "anneal": False}
 
 
 def hgcnmda_options(settings: Settings) -> dict[str, Any]:
     """The paper's network, on given features, with uniform negatives."""
     epochs = COMPARED_EPOCH if settings.quick else 300
-    return {"layers": 2, "width": 32, "epochs": epochs, "learning_rate": 0.01, "l2": 1e-4}
+    return {"layers": 2, "width": 32, "epochs": epochs, "l2": 1e-4, **ADAM}
 
 
 def gclmi_options() -> dict[str, Any]:
-    return {"width": 64, "negative_ratio": 3, "epochs": 250, "learning_rate": 0.01, "l2": 3e-4}
+    return {"width": 64, "negative_ratio": 3, "epochs": 250, "l2": 3e-4, **ADAM}
 
 
 def gclmi_repeats(settings: Settings) -> int:

@@ -170,6 +170,25 @@ TEST(FarthestNegatives, FindTheKnownExtremesAcrossBlocks) {
               ::testing::UnorderedElementsAre(Pair{0, 0}, Pair{0, 1}));
 }
 
+TEST(FarthestNegatives, AreTheSameByTheCpuSearchAndByTorchs) {
+  constexpr Index kSize = 2200;
+  const Study study = bare_study(kSize, kSize, {{0, 1}});
+  std::vector<Index> all(kSize);
+  std::iota(all.begin(), all.end(), 0);
+  const FarthestNegatives search(all, all, study.partners(Side::Rows), at::kCPU);
+  // Small whole numbers, so that both precisions give exact distances, with many ties.
+  const at::Tensor points =
+      at::arange(2 * kSize * 3, at::kDouble).square().remainder(101).view({2, kSize, 3});
+  const auto distances = [&](at::ScalarType type) {
+    const PairIndex found = search.find({points[0].to(type), points[1].to(type)},
+                                        to_tensor(study.links()), FarthestRule::Length, 500);
+    const at::Tensor edges =
+        points[0].index_select(0, found.rows).sub(points[1].index_select(0, found.columns));
+    return to_floats(edges.square().sum(1).msort());
+  };
+  EXPECT_EQ(distances(at::kFloat), distances(at::kDouble));
+}
+
 TEST(Training, TakesAdamsStepsOnTheErrorAndThePenalty) {
   const at::Tensor weight = at::ones({1}, at::kFloat).requires_grad_();
   const auto curves = minimise({weight}, [&](int) { return weight.sub(3).square().sum(); },

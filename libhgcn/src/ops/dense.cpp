@@ -21,7 +21,7 @@ constexpr std::int64_t kBlockRows = 192;
 // About 40 microseconds of work: enough to pay for handing it to a thread.
 constexpr std::int64_t kMultipliesPerPiece = 1 << 21;
 // A weight's gradient has few rows but very long sums, so those are shared out instead.
-constexpr std::int64_t kTermsPerPiece = 1200;
+constexpr std::int64_t kTermsPerPiece = 1152;
 
 StridedView strided(const at::Tensor& matrix) {
   return {matrix.const_data_ptr<float>(), matrix.size(0), matrix.size(1), matrix.stride(0),

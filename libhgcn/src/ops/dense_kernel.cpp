@@ -17,7 +17,7 @@ constexpr int kTileRows = 6;
 // Terms summed in one pass, so that their rows of `right` stay in the L1 cache. There are fewer if
 // `left` is transposed, since its lines must then stay there too.
 constexpr std::int64_t kDepth = 256;
-constexpr std::int64_t kTransposedDepth = 48;
+constexpr std::int64_t kTransposedDepth = 96;
 
 struct Tile {
   std::int64_t row;

@@ -1,5 +1,6 @@
 #include "ops/sparse_kernel.hpp"
 
+#include "core/memory_hints.hpp"
 #include "ops/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -14,8 +15,9 @@ namespace {
 
 constexpr int kRows = TiledMatrix::kGroupRows;
 // How far ahead the entries and the rows of the result are requested from memory.
-constexpr int kEntriesAhead = 256;
-constexpr std::size_t kGroupsAhead = 2;
+constexpr int kEntriesAhead = 128;
+constexpr std::size_t kGroupsAhead = 3;
+constexpr float kZeros[2 * kLanes] = {};
 
 template <class Row>
 HWY_INLINE void add_strip(const TiledMatrix::Tile& tile, const float* dense, std::int64_t width,
@@ -24,8 +26,7 @@ HWY_INLINE void add_strip(const TiledMatrix::Tile& tile, const float* dense, std
   const std::span groups = tile.groups;
   for (std::size_t number = 0; number < groups.size(); ++number) {
     for (const Index row : groups[std::min(number + kGroupsAhead, groups.size() - 1)].rows) {
-      __builtin_prefetch(out + (row * width));
-      __builtin_prefetch(out + (row * width) + kLanes);
+      prefetch_to_write(out + (row * width), Row::kColumns);
     }
     Row sums[kRows];
     for (Row& sum : sums) {
@@ -42,7 +43,9 @@ HWY_INLINE void add_strip(const TiledMatrix::Tile& tile, const float* dense, std
     HWY_UNROLL(4)
     for (int i = 0; i < kRows; ++i) {
       float* target = out + (groups[number].rows[i] * width);
-      sums[i].add_scaled(1, Row::load(target, columns));
+      // Selecting the address, unlike a branch, cannot be mispredicted.
+      const float* sources[] = {kZeros, target};
+      sums[i].add_scaled(1, Row::load(sources[(groups[number].continued >> i) & 1], columns));
       sums[i].store(target, columns);
     }
   }
@@ -63,8 +66,16 @@ namespace hgcn {
 
 HWY_EXPORT(add_strips);
 
-void add_tile_product(const TiledMatrix::Tile& tile, const float* dense, std::int64_t width,
-                      float* out) {
+template <class Item>
+void prefetch_start(const std::vector<Item>& items) {
+  constexpr std::size_t kFloats = 128;
+  prefetch_to_read(reinterpret_cast<const float*>(items.data()), items.empty() ? 0 : kFloats);
+}
+
+void multiply_tile(const TiledMatrix::Tile& tile, const TiledMatrix::Tile& next, const float* dense,
+                   std::int64_t width, float* out) {
+  prefetch_start(next.groups);
+  prefetch_start(next.entries);
   HWY_DYNAMIC_DISPATCH(add_strips)(tile, dense, width, out);
 }
 

@@ -1,6 +1,7 @@
 #include "hgcn/ops/tiled_matrix.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "hgcn/core/parallel.hpp"
 #include "ops/sparse_kernel.hpp"
@@ -25,7 +26,7 @@ struct Part {
 };
 
 TiledMatrix::Tile make_tile(std::vector<Part>& parts, std::span<const Index> columns,
-                            std::span<const float> values) {
+                            std::span<const float> values, std::span<std::uint8_t> begun) {
   constexpr int kRows = TiledMatrix::kGroupRows;
   std::ranges::stable_sort(parts, std::greater(), &Part::length);
   while (parts.size() % kRows != 0) {
@@ -37,8 +38,9 @@ TiledMatrix::Tile make_tile(std::vector<Part>& parts, std::span<const Index> col
   for (std::size_t i = 0; i < parts.size(); ++i) {
     TiledMatrix::Group& group = tile.groups[i / kRows];
     group.rows[i % kRows] = parts[i].row;
-    group.length = std::max(group.length, parts[i].length);
+    group.length = std::max<int>(group.length, parts[i].length);
     entries += group.length;
+    group.continued |= std::exchange(begun[parts[i].row], 1) << (i % kRows);
   }
   tile.entries.reserve(entries);
   for (std::size_t group = 0; group < tile.groups.size(); ++group) {
@@ -61,16 +63,22 @@ TiledMatrix::TiledMatrix(const Adjacency& pattern, std::span<const float> values
   panels_ = 1 + std::min(pattern.columns() / kPanelColumns,
                          pattern.entries() / (kShortestMeanPart * (pattern.rows() + 1)));
   const std::int64_t panel_columns = 1 + (pattern.columns() / panels_);
+  std::vector<Index> band_rows = {0};
   for (Index end = 1; end <= pattern.rows(); ++end) {
     if (end == pattern.rows() ||
-        offsets[end] - offsets[band_rows_.back()] >= kTileEntries * panels_) {
-      band_rows_.push_back(end);
+        offsets[end] - offsets[band_rows.back()] >= kTileEntries * panels_) {
+      band_rows.push_back(end);
     }
   }
-  tiles_.resize((band_rows_.size() - 1) * panels_);
-  parallel_for(std::ssize(band_rows_) - 1, [&](std::int64_t band) {
+  empty_rows_.resize(band_rows.size() - 1);
+  tiles_.resize((band_rows.size() - 1) * panels_);
+  std::vector<std::uint8_t> begun(pattern.rows());
+  parallel_for(std::ssize(band_rows) - 1, [&](std::int64_t band) {
     std::vector<std::vector<Part>> parts(panels_);
-    for (Index row = band_rows_[band]; row < band_rows_[band + 1]; ++row) {
+    for (Index row = band_rows[band]; row < band_rows[band + 1]; ++row) {
+      if (pattern.degree(row) == 0) {
+        empty_rows_[band].push_back(row);
+      }
       for (std::int64_t entry = offsets[row]; entry < offsets[row + 1];) {
         const std::int64_t panel = columns[entry] / panel_columns;
         const auto first = columns.begin() + entry;
@@ -81,13 +89,13 @@ TiledMatrix::TiledMatrix(const Adjacency& pattern, std::span<const float> values
       }
     }
     for (std::int64_t panel = 0; panel < panels_; ++panel) {
-      tiles_[(band * panels_) + panel] = make_tile(parts[panel], columns, values);
+      tiles_[(band * panels_) + panel] = make_tile(parts[panel], columns, values, begun);
     }
   });
 }
 
 void TiledMatrix::multiply(const float* dense, std::int64_t width, float* out) const {
-  const std::int64_t bands = std::ssize(band_rows_) - 1;
+  const std::int64_t bands = std::ssize(empty_rows_);
   // Each piece reads every panel, so there are no more pieces than threads. No sum depends on them.
   const std::int64_t worthwhile =
       1 + (std::ssize(tiles_) * kTileEntries * width / kMultipliesPerThread);
@@ -95,12 +103,15 @@ void TiledMatrix::multiply(const float* dense, std::int64_t width, float* out) c
   parallel_for(pieces, [&](std::int64_t piece) {
     const std::int64_t first = bands * piece / pieces;
     const std::int64_t last = bands * (piece + 1) / pieces;
+    for (std::int64_t band = first; band < last; ++band) {
+      for (const Index row : empty_rows_[band]) {
+        std::fill_n(out + (row * width), width, 0.0F);
+      }
+    }
     for (std::int64_t panel = 0; panel < panels_; ++panel) {
       for (std::int64_t band = first; band < last; ++band) {
-        if (panel == 0) {
-          std::fill(out + (band_rows_[band] * width), out + (band_rows_[band + 1] * width), 0.0F);
-        }
-        add_tile_product(tiles_[(band * panels_) + panel], dense, width, out);
+        const Tile& next = tiles_[(std::min(band + 1, last - 1) * panels_) + panel];
+        multiply_tile(tiles_[(band * panels_) + panel], next, dense, width, out);
       }
     }
   });

@@ -26,7 +26,10 @@ class TiledMatrix {
   /// Parts of four rows, padded with zeros to one `length`. A row may be in several groups.
   struct Group {
     std::array<Index, kGroupRows> rows;
-    int length;
+    std::uint16_t length;
+    /// Bit i is set if an earlier group began `rows[i]`, so that the result has something to add
+    /// to.
+    std::uint16_t continued;
   };
 
   /// Each group's entries lie together, its rows taking turns.
@@ -45,8 +48,8 @@ class TiledMatrix {
 
  private:
   std::int64_t panels_ = 1;
-  /// The first row of each band, then the number of rows.
-  std::vector<Index> band_rows_ = {0};
+  /// Those of each band.
+  std::vector<std::vector<Index>> empty_rows_;
   /// Bands x panels.
   std::vector<Tile> tiles_;
 };
