@@ -22,6 +22,7 @@ from .rows import ROWS, Row
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"all by default: {', '.join(ROWS)}")
+    parser.add_argument("--peer", default="", help="only the peers whose label has this text")
     parser.add_argument("--data", type=Path, default=os.environ.get("HGCN_DATA", "data"))
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--gpu", default="cuda", help="the device of the GPU rows")
@@ -29,12 +30,15 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(ROWS):
         parser.error(f"unknown row {unknown.pop()}; the rows are {', '.join(ROWS)}")
+    labels = [label for name in arguments.rows or ROWS for label in ROWS[name].peers]
+    if not any(arguments.peer.lower() in label.lower() for label in labels):
+        parser.error(f"no peer of these rows is called {arguments.peer}")
     if not (arguments.data / "hgcnmda").is_dir():
         parser.error(f"{arguments.data} lacks the papers' data; run `make data`, or give --data")
     return arguments
 
 
-def compare(row: Row, settings: Settings) -> list[str]:
+def compare(row: Row, settings: Settings, peer: str) -> list[str]:
     """Prints the row's lines and returns what disagreed."""
 
     def report(work: str, label: str, outcome: Outcome, peak: int, ratio: str) -> None:
@@ -52,6 +56,8 @@ def compare(row: Row, settings: Settings) -> list[str]:
     report(row.title, "hgcn", ours, peak, "")
     faults = []
     for label, (function, *arguments) in row.peers.items():
+        if peer.lower() not in label.lower():
+            continue
         theirs, peak = run_apart(function, settings, *row.arguments, *arguments)
         report("", label, theirs, peak, f"{theirs.seconds / ours.seconds:.1f}x")
         found = row.disagreements(ours.results, theirs.results)
@@ -71,9 +77,9 @@ def main() -> None:
         settings = Settings(arguments.data, Path(scratch), arguments.threads, quick=arguments.quick)
         for row in (ROWS[name] for name in arguments.rows or ROWS):
             if not row.needs_gpu:
-                faults += compare(row, settings)
+                faults += compare(row, settings, arguments.peer)
             elif run_apart("torch_peer.has_device", arguments.gpu)[0]:
-                faults += compare(row, replace(settings, device=arguments.gpu))
+                faults += compare(row, replace(settings, device=arguments.gpu), arguments.peer)
             else:
                 print_row(row.title, "", "not run: no GPU", "", "", "")
     if faults:

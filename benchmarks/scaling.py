@@ -39,7 +39,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def measure(words: list[str], folder: Path, cached: bool) -> str:
-    """Wall time from start to exit, and peak memory. A refusal for want of memory is a result."""
+    """Wall time, CPU time and peak memory. A refusal for want of memory is a result too."""
     shutil.rmtree(folder / "results", ignore_errors=True)  # Or the run would resume.
     if not cached:
         shutil.rmtree(folder / "cache", ignore_errors=True)
@@ -59,7 +59,8 @@ def measure(words: list[str], folder: Path, cached: bool) -> str:
     if process.returncode != 0:
         print(message, file=sys.stderr)
         return "failed"
-    return f"{format_time(seconds)}, {format_memory(usage.ru_maxrss * 1024)}"
+    cpu = format_time(usage.ru_utime + usage.ru_stime)
+    return f"{format_time(seconds)}, CPU {cpu}, {format_memory(usage.ru_maxrss * 1024)}"
 
 
 def run_case(arguments: argparse.Namespace, folder: Path, name: str, case: Case) -> bool:

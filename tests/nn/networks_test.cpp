@@ -245,11 +245,10 @@ TEST_P(BothPrecisions, GclmiEqualsItsEquationsAndFiniteDifferences) {
   const Tensor output =
       network->forward(coo(links), dense(row_features), dense(column_features), all_pairs());
   EXPECT_TRUE(close(output, plain()));
-  expect_gradients(network->parameters(), output, plain);
-
   const Tensor hoisted = gclmi_inputs(coo(links), dense(row_features), dense(column_features));
   EXPECT_TRUE(close(hoisted, convolved));
   EXPECT_TRUE(close(network->forward(hoisted, all_pairs()), plain()));
+  expect_gradients(network->parameters(), output, plain);
 }
 
 }  // namespace
