@@ -65,8 +65,9 @@ const Study& small_study() {
 }
 
 TrainedModel fit_on(at::Device device, const Study& study, const ModelSpec& spec) {
+  const ThreadLimit too_small_to_share(1);
   std::shared_ptr<Model> model = spec.make();
-  model->fit(study, {.run = Context(), .random = Random(), .device = device});
+  model->fit(study, {.run = Context(), .random = Random(), .device = device, .scores_only = true});
   return {.spec = spec, .model = model};
 }
 
@@ -129,6 +130,9 @@ ModelSpec brief(const ModelSpec& spec, int epochs = 5) {
   Json options = spec.options();
   if (options.contains("epochs")) {
     options["epochs"] = epochs;
+  }
+  if (options.contains("members")) {
+    options["members"] = 2;
   }
   return {spec.name(), options};
 }

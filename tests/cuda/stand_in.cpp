@@ -203,11 +203,17 @@ at::Tensor sparse_times_dense(const at::Tensor& sparse, const at::Tensor& dense)
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
   library.impl("empty.memory_format", empty);
   library.impl("empty_strided", empty_strided);
+  library.impl("_has_compatible_shallow_copy_type",
+               [](const at::Tensor&, const at::Tensor&) { return true; });
   library.impl("_copy_from", copy_from);
   library.impl("_copy_from_and_resize", copy_from_and_resize);
 }
 TORCH_LIBRARY_IMPL(_, PrivateUse1, library) {
   library.fallback(torch::CppFunction::makeFromBoxedFunction<run_on_cpu>());
+}
+TORCH_LIBRARY_IMPL(_, SparsePrivateUse1, library) {
+  library.fallback(
+      torch::CppFunction::makeFromBoxedFunction<run_as<c10::DispatchKey::SparseCPU>>());
 }
 TORCH_LIBRARY_IMPL(aten, SparseCsrPrivateUse1, library) {
   library.impl("mm", sparse_times_dense);

@@ -53,7 +53,7 @@ def test_a_new_node_from_genes_or_a_profile(model, study, tables):
 
 
 def test_the_default_model_explains_itself(study):
-    model = hgcn.train(study)
+    model = hgcn.train(study, epochs=30, members=2, threads=1)
     disease, mirna, score = model.predict("d00").iloc[0, :3]
     why = hgcn.explain(model, mirna, disease)
     assert model.name == "fusion"

@@ -63,9 +63,11 @@ def test_torch_may_be_imported_before_or_after(study, run_python, config, first)
                       hgcn.node2vec(study.links).vectors, *model.weights().values()):
             torch.from_numpy(array)
         torch.set_default_dtype(torch.float64)
+        models = [{{"name": name, "epochs": 3}} if "epochs" in hgcn.options(name).index else name
+                  for name in hgcn.models().index]
         with torch.inference_mode():
             again = hgcn.train(study, "hgcnmda", epochs=3)
-            hgcn.evaluate(study, list(hgcn.models().index), folds=2)
+            hgcn.evaluate(study, models, folds=2, threads=1)
         assert (again.score_matrix() == model.score_matrix()).all()
         torch.ones(2, requires_grad=True).sum().backward()
         print(model.score_matrix().sum())

@@ -49,6 +49,11 @@ struct SparseMatrix::Layout {
     if (has_kernels(values)) {
       tiled = TiledMatrix(pattern, std::span(values.const_data_ptr<float>(), values.numel()));
     } else {
+      // Torch would tell the user, on stderr, that its CSR tensors are in beta.
+      struct : c10::WarningHandler {
+        void process(const c10::Warning& /*warning*/) override {}
+      } silent;
+      const c10::WarningUtils::WarningHandlerGuard guard(&silent);
       csr = at::_sparse_csr_tensor_unsafe(to_int32(pattern.offsets(), values.device()),
                                           to_int32(pattern.targets(), values.device()), values,
                                           {rows, columns}, options.layout(at::kSparseCsr));
