@@ -33,6 +33,14 @@ def test_ctrl_c_stops_the_work(study, work):
             assert not thread.is_alive()
 
 
+def test_a_thread_limit_changes_no_later_result(study):
+    def auroc(**options):
+        return hgcn.evaluate(study, {"name": "svd", "rank": 3}, **options).metrics["auroc"]["svd"]
+
+    serial = auroc(threads=1)
+    assert [auroc(), auroc(threads=3)] == pytest.approx([serial, serial], abs=1e-3)
+
+
 def test_notes_are_logged(study, tmp_path, caplog):
     for _ in range(2):
         hgcn.evaluate(study, "degree", out=tmp_path)
