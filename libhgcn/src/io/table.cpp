@@ -208,7 +208,8 @@ class Table::Reader {
     const ColumnFinder finder(start_, body, line > 0 ? fmt::format("{}:{}", name(), line) : name());
     width_ = finder.width();
     positions_ = finder.choose(file_option(source, "columns"), request);
-    if (request.rest && file_option(source, "columns").items().size() < 2) {
+    if (request.rest && request.columns.size() == 1 &&
+        file_option(source, "columns").items().size() < 2) {
       pass_over_words(finder);
     }
     for (std::size_t i = 0; i < positions_.size(); ++i) {
