@@ -30,7 +30,7 @@ data: .conda/.created
 	PYTHONPATH=bindings/hgcn python -m datasets --folder data
 
 release-check: build
-	python -m pytest -m release tests/install
+	python -m pytest -m release
 
 lint: build/build.ninja .cache/lint/.created
 	scripts/lint.sh "$(CURDIR)/.cache/lint" "$(ENV)"

@@ -6,7 +6,7 @@ import pytest
 from nbclient import NotebookClient
 
 
-@pytest.mark.parametrize("data", ["simulated", "real"])
+@pytest.mark.parametrize("data", ["simulated", pytest.param("real", marks=pytest.mark.release)])
 @pytest.mark.parametrize("name", ["hgcnmda", "gclmi"])
 def test_a_notebook_runs_to_plots_and_a_shortlist(name, data, root, request, tmp_path, monkeypatch):
     folder = request.getfixturevalue("real_data") if data == "real" else tmp_path
