@@ -22,7 +22,7 @@ c10::Device resolve_device(const std::string& name) {
   if (index < 0) {
     throw InputError(fmt::format("device: expected auto, cpu, cuda or cuda:N, got '{}'", name));
   }
-  if (const std::int64_t count = torch::cuda::device_count(); index >= count) {
+  if (const auto count = static_cast<unsigned char>(torch::cuda::device_count()); index >= count) {
     throw InputError(
         fmt::format("device: '{}' was asked for, but Torch {} finds {} CUDA GPUs; use 'cpu', or a "
                     "CUDA build of "
