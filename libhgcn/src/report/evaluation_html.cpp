@@ -47,7 +47,7 @@ dt{font-weight:600}dd{margin:0 0 8px}summary{cursor:pointer;margin-top:12px}
 @media print{body{background:#fff}nav,figcaption{display:none}figure,.card{break-inside:avoid}}
 )css";
 
-struct Section {
+struct PageSection {
   std::string title;
   std::string html;
 };
@@ -91,9 +91,9 @@ std::string data_url(std::string_view document) {
   return url;
 }
 
-void add_chart_sections(const std::vector<Chart>& charts, std::vector<Section>& sections) {
+void add_chart_sections(const std::vector<Chart>& charts, std::vector<PageSection>& sections) {
   for (auto chart = charts.begin(); chart != charts.end();) {
-    Section section{chart->section, "<div class=\"charts\">\n"};
+    PageSection section{chart->section, "<div class=\"charts\">\n"};
     for (; chart != charts.end() && chart->section == section.title; ++chart) {
       section.html += fmt::format(
           R"(<figure>{}<figcaption><a download="{}.svg" href="{}">Save as SVG</a></figcaption>)"
@@ -145,7 +145,7 @@ std::string methods_section(const Evaluation& evaluation) {
 }
 
 std::string page_header(const Evaluation& evaluation, const std::string& title,
-                        const std::vector<Section>& sections) {
+                        const std::vector<PageSection>& sections) {
   const Comparison& comparison = evaluation.comparison;
   std::string html =
       element("h1", title) +
@@ -167,7 +167,7 @@ std::string page_header(const Evaluation& evaluation, const std::string& title,
 }  // namespace
 
 std::string evaluation_html(const Evaluation& evaluation) {
-  std::vector<Section> sections = {{"Results"}};
+  std::vector<PageSection> sections = {{"Results"}};
   for (const TextTable& table : result_tables(evaluation.comparison)) {
     sections.front().html += table_card(table);
   }
