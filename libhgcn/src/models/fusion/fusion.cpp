@@ -54,6 +54,8 @@ class Fusion : public Model {
               "Kinds of evidence to leave out, such as links, dates, genes or 'seed sites'.");
   }
 
+  void check(const SideData& side_data) const override { plan_evidence(side_data, without_); }
+
   void prepare(const SideData& side_data, const Context& context) const override {
     SideEvidence::gather(plan_evidence(side_data, without_), side_data, context);
   }

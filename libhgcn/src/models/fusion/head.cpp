@@ -6,6 +6,7 @@
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/baddbmm.h>
 #include <ATen/ops/binary_cross_entropy_with_logits.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/eye.h>
 #include <ATen/ops/linalg_solve.h>
@@ -14,6 +15,7 @@
 #include <ATen/ops/zeros.h>
 
 #include "hgcn/core/options.hpp"
+#include "hgcn/ops/dense.hpp"
 #include "models/fusion/channels.hpp"
 
 namespace hgcn::fusion {
@@ -46,7 +48,13 @@ void HeadOptions::declare(OptionTable& table) {
   table.add("hidden", hidden, between(1, 4096), "Widths of each network's hidden layers.");
   table.add("batch", batch, between(1, 1 << 16), "Pairs that each network sees in a step.");
   table.add("dropout", dropout, between(0, 0.9), "Share of the channels that a step blanks.");
-  training.declare(table);
+  table.add(
+      "epochs", epochs, between(0, 10'000'000),
+      "Steps of AdamW; 0 takes one for every four links, from 200 to 1,000. The heads for new "
+      "nodes take half as many.");
+  table.add("learning_rate", learning_rate, above(0), "AdamW's largest step size.");
+  table.add("l2", l2, at_least(0),
+            "Weight decay; it is raised on studies with under 30 links for each channel.");
 }
 
 Head::Head(std::int64_t channels, const HeadOptions& options, Random random)
@@ -79,20 +87,30 @@ at::Tensor Head::standardise(const at::Tensor& channels) const {
 }
 
 at::Tensor Head::forward(const at::Tensor& inputs) const {
-  at::Tensor signal = inputs;
-  for (std::size_t layer = 0; layer < weights_.size(); ++layer) {
-    signal = at::baddbmm(biases_[layer], layer == 0 ? signal : at::silu(signal), weights_[layer]);
+  const at::Tensor& first = weights_.front();
+  // Members that share their inputs make one wide product, which is the bulk of all scoring.
+  at::Tensor signal = inputs.dim() == 2 ? dense_product(inputs, first.transpose(0, 1).flatten(1))
+                                              .unflatten(1, {members(), -1})
+                                              .transpose(0, 1)
+                                        : inputs.bmm(first);
+  signal.add_(biases_.front());
+  for (std::size_t layer = 1; layer < weights_.size(); ++layer) {
+    signal = at::baddbmm(biases_[layer], at::silu(signal), weights_[layer]);
   }
   return signal.squeeze(2);
 }
 
 at::Tensor Head::score(const at::Tensor& channels, const at::Tensor& keep) const {
+  // On the CPU, as many pairs at a time as stay in the cache.
+  constexpr std::int64_t kCached = 512;
   const at::NoGradGuard no_grad;
-  const at::Tensor inputs = standardise(channels.to(level_.device()));
-  if (keep.defined()) {
-    inputs.mul_(keep);
+  std::vector<at::Tensor> parts =
+      level_.is_cpu() ? channels.split(kCached) : std::vector{channels.to(level_.device())};
+  for (at::Tensor& part : parts) {
+    const at::Tensor inputs = standardise(part);
+    part = forward(keep.defined() ? inputs.mul_(keep) : inputs);
   }
-  return forward(inputs.expand({members(), -1, -1})).add_(level_);
+  return at::cat(parts, 1).add_(level_);
 }
 
 void Head::fit_standardisation(const at::Tensor& channels) {
@@ -114,7 +132,7 @@ void Head::fit_standardisation(const at::Tensor& channels) {
 }
 
 TrainingCurves Head::learn(const Examples& examples, const HeadOptions& options,
-                           const FitContext& context) {
+                           const TrainingOptions& training, const FitContext& context) {
   fit_standardisation(examples.channels);
   const at::Tensor inputs = standardise(examples.channels);
   const at::Generator generator = make_generator(context.random.split("batches"), context.device);
@@ -133,13 +151,16 @@ TrainingCurves Head::learn(const Examples& examples, const HeadOptions& options,
     return at::binary_cross_entropy_with_logits(log_odds.add(batch_of(examples.offsets, drawn)),
                                                 batch_of(examples.labels, drawn));
   };
-  return minimise(parameters(), error, options.training, context.run,
+  return minimise(parameters(), error, training, context.run,
                   {.decoupled = true, .schedule = rate_schedule});
 }
 
 void Head::calibrate(const Examples& examples) {
-  // Newton's method, with bounded steps and a standard normal prior for want of examples.
+  // Newton's method, with bounded steps and a standard normal prior, as examples may be few.
   constexpr int kSteps = 12;
+  if (examples.labels.numel() == 0) {
+    return;
+  }
   const at::Tensor log_odds = score(examples.channels).sub_(level_).add_(examples.offsets);
   for (int step = 0; step < kSteps; ++step) {
     const at::Tensor expected = log_odds.add(level_).sigmoid_();

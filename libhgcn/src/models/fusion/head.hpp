@@ -26,14 +26,15 @@ class Head : public torch::nn::Module {
   /// [pairs, channels] to the networks' input. Popularity is standardised. Every other channel
   /// becomes its departure from what popularity predicts, so that 0 stands for no evidence.
   at::Tensor standardise(const at::Tensor& channels) const;
-  /// Standardised [members, pairs, channels] to [members, pairs].
+  /// Standardised inputs to [members, pairs]: [members, pairs, channels], or [pairs, channels] if
+  /// the members share them.
   at::Tensor forward(const at::Tensor& inputs) const;
   /// Raw [pairs, channels] to scores, [members, pairs]. `keep` [channels], if defined, is 0 for the
   /// channels whose evidence is to be removed.
   at::Tensor score(const at::Tensor& channels, const at::Tensor& keep = {}) const;
 
   TrainingCurves learn(const Examples& examples, const HeadOptions& options,
-                       const FitContext& context);
+                       const TrainingOptions& training, const FitContext& context);
   /// Shifts each member's scores so that it expects as many links among `examples` as there are.
   void calibrate(const Examples& examples);
 

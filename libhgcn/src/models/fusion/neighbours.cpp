@@ -12,35 +12,43 @@ namespace {
 /// Smaller similarities are rounding errors.
 constexpr float kLeastSimilarity = 1e-5F;
 
-bool closer(const Neighbour& a, const Neighbour& b) {
+constexpr auto kCloser = [](const Neighbour& a, const Neighbour& b) {
   return a.similarity > b.similarity || (a.similarity == b.similarity && a.node < b.node);
-}
+};
 
 /// Keeps the closest `count` of `found`, and returns the similarity that others must now exceed.
 float prune(std::vector<Neighbour>& found, std::size_t count) {
-  std::ranges::nth_element(found, found.begin() + (count - 1), closer);
+  std::ranges::nth_element(found, found.begin() + (count - 1), kCloser);
   found.resize(count);
   return found.back().similarity;
 }
 
 void select(Index self, std::span<const Index> candidates, std::span<const float> similarities,
             std::span<Neighbour> closest) {
-  constexpr std::size_t kSlack = 4;
+  constexpr std::size_t kRun = 32;
   std::vector<Neighbour> found;
-  found.reserve(kSlack * closest.size());
+  found.reserve(2 * closest.size() + kRun);
   float bar = kLeastSimilarity;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (similarities[i] > bar && candidates[i] != self) {
-      found.push_back({candidates[i], similarities[i]});
-      if (found.size() == kSlack * closest.size()) {
-        bar = prune(found, closest.size());
+  for (std::size_t begin = 0; begin < candidates.size(); begin += kRun) {
+    const std::size_t end = std::min(candidates.size(), begin + kRun);
+    // Most runs hold nothing above the bar, and this loop, being vectorised, soon tells.
+    int above = 0;
+    for (std::size_t i = begin; i < end; ++i) {
+      above += similarities[i] > bar ? 1 : 0;
+    }
+    for (std::size_t i = begin; i < end && above > 0; ++i) {
+      if (similarities[i] > bar && candidates[i] != self) {
+        found.push_back({candidates[i], similarities[i]});
       }
+    }
+    if (found.size() >= 2 * closest.size()) {
+      bar = prune(found, closest.size());
     }
   }
   if (found.size() > closest.size()) {
     prune(found, closest.size());
   }
-  std::ranges::sort(found, [](const Neighbour& a, const Neighbour& b) { return closer(a, b); });
+  std::ranges::sort(found, kCloser);
   std::ranges::copy(found, closest.begin());
 }
 
@@ -78,7 +86,7 @@ int neighbour_count(Index nodes) {
 
 Neighbours nearest(const Search& search, std::span<const Index> candidates,
                    const Compare& compare) {
-  constexpr std::int64_t kBlock = 32;
+  constexpr std::int64_t kBlock = 16;
   const std::int64_t nodes = search.end - search.begin;
   std::vector<Neighbour> table(nodes * search.width);
   parallel_blocks(nodes, kBlock, [&](std::int64_t begin, std::int64_t end) {

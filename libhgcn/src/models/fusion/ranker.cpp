@@ -1,6 +1,7 @@
 #include "models/fusion/ranker.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
@@ -80,6 +81,20 @@ Examples with_unlinked_end(const Examples& examples, Side side) {
           examples.offsets.index_select(0, kept)};
 }
 
+/// With few links and many channels a head would learn the links by heart, so it trains for less
+/// time and under more decay.
+TrainingOptions training_for(const HeadOptions& options, double links, double channels) {
+  constexpr double kLinksPerStep = 4;
+  constexpr double kFewestSteps = 200;
+  constexpr double kMostSteps = 1000;
+  constexpr double kAmpleLinksPerChannel = 30;
+  const double steps = std::clamp(links / kLinksPerStep, kFewestSteps, kMostSteps);
+  const double shortage = std::max(1.0, kAmpleLinksPerChannel * channels / links);
+  return {.epochs = options.epochs > 0 ? options.epochs : static_cast<int>(steps),
+          .learning_rate = options.learning_rate,
+          .l2 = options.l2 * std::sqrt(shortage)};
+}
+
 std::shared_ptr<Head> make_head(std::int64_t channels, const HeadOptions& options, Random random,
                                 at::Device device) {
   auto head = std::make_shared<Head>(channels, options, random.split("weights"));
@@ -92,21 +107,31 @@ std::shared_ptr<Head> make_head(std::int64_t channels, const HeadOptions& option
 Ranker::Ranker(const Study& study, const SideEvidence& evidence, const HeadOptions& options,
                const FitContext& context)
     : device_(context.device), trust_(trust_in_new_heads(evidence.plan)) {
-  const Examples examples = gather_examples(study, evidence, std::nullopt, context);
-  const std::int64_t channels = examples.channels.size(1);
-  known_ = make_head(channels, options, context.random, device_);
-  curves_ = known_->learn(examples, options, context);
-
+  const Examples of_links = gather_examples(study, evidence, std::nullopt, context);
+  const BySide<Examples> of_nodes = {gather_examples(study, evidence, Side::Rows, context),
+                                     gather_examples(study, evidence, Side::Columns, context)};
+  const std::int64_t channels = of_links.channels.size(1);
+  const TrainingOptions training = training_for(options, study.links().size(), channels);
   // There are far fewer nodes than links to learn from.
-  HeadOptions brief = options;
-  brief.training.epochs = (options.training.epochs + 1) / 2;
-  brief.training.l2 *= 2;
-  for (const Side side : kSides) {
-    const FitContext own{context.run, context.random.split(new_prefix(side)), device_};
-    new_[side] = make_head(channels, options, own.random, device_);
-    new_[side]->learn(gather_examples(study, evidence, side, own), brief, own);
-    new_[side]->calibrate(with_unlinked_end(examples, side));
-  }
+  const TrainingOptions brief{(training.epochs + 1) / 2, training.learning_rate, 2 * training.l2};
+
+  // A step is too small to share between threads, so the heads train side by side.
+  constexpr std::int64_t kHeads = 3;
+  Progress progress(context.run, "training", kHeads);
+  parallel_for(kHeads, [&](std::int64_t number) {
+    const FitContext own{context.run, context.random.split("head").split(number), device_};
+    const std::shared_ptr<Head> head = make_head(channels, options, own.random, device_);
+    if (number == 0) {
+      curves_ = head->learn(of_links, options, training, own);
+      known_ = head;
+    } else {
+      const Side side = kSides[number - 1];
+      head->learn(of_nodes[side], options, brief, own);
+      head->calibrate(with_unlinked_end(of_links, side));
+      new_[side] = head;
+    }
+    progress.advance();
+  });
 }
 
 Ranker::Ranker(const State& state, const Plan& plan, std::int64_t channels,

@@ -13,7 +13,10 @@ struct HeadOptions {
   std::vector<int> hidden = {32, 16};
   int batch = 512;
   double dropout = 0.1;
-  TrainingOptions training = {.epochs = 1000, .learning_rate = 0.008, .l2 = 1};
+  /// 0 chooses by the number of links.
+  int epochs = 0;
+  double learning_rate = 0.008;
+  double l2 = 1;
 
   void declare(OptionTable& table);
 };

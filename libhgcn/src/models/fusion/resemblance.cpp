@@ -78,7 +78,7 @@ WordRule word_rule(const TextLists& sequences) {
 
 /// The linked nodes; on a very large side only the best linked, whose votes say the most.
 std::vector<Index> link_voters(const Adjacency& partners) {
-  constexpr std::size_t kMost = 8192;
+  constexpr std::size_t kMost = 4096;
   std::vector<Index> voters = first_nodes(partners.rows());
   std::erase_if(voters, [&](Index node) { return partners.degree(node) == 0; });
   if (voters.size() > kMost) {

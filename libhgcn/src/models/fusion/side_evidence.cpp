@@ -26,7 +26,7 @@ class Planner {
 
   /// `find(side_data, nodes, search)`, where `nodes` are those of this side.
   template <class Find>
-  void similarity(const std::string& detail, Find find) {
+  void similarity(const std::string& detail, const Find& find) {
     plan_.similarities.push_back(
         {{side_, kind_, detail}, [find, side = side_](const SideData& data, const Search& search) {
            return find(data, data.nodes(side), search);
@@ -35,7 +35,7 @@ class Planner {
 
   /// `measure(side_data, nodes, node)`.
   template <class Measure>
-  void trait(const std::string& detail, Measure measure) {
+  void trait(const std::string& detail, const Measure& measure) {
     plan_.traits.push_back({{side_, kind_, detail}, [measure, side = side_](const SideData& data) {
                               std::vector<float> values(data.nodes(side).size());
                               for (Index node = 0; node < std::ssize(values); ++node) {

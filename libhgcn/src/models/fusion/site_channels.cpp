@@ -27,21 +27,21 @@ constexpr std::array<std::string_view, 5> kFlankWords = {"A", "C", "G", "T", "CG
 /// say decays over each of these distances.
 constexpr std::array<float, 3> kReaches = {6, 25, 100};
 
-/// The channels after the counts of each kind. From `kFull` on, each is the largest value over the
+/// The channels after the counts of each kind. From `Full` on, each is the largest value over the
 /// pair's full sites.
 enum SiteChannel : std::size_t {
   /// The target has a sequence, but no full site.
-  kNoFull = kSiteKinds,
-  kFull,
-  kSupplementary,
-  kPosition,
-  kFromEnds,
-  kLinkedHere,
-  kLinkedNearby,
-  kFlank = kLinkedNearby + kReaches.size(),
-  kSiteChannels = kFlank + kFlankWords.size(),
+  NoFull = kSiteKinds,
+  Full,
+  Supplementary,
+  Position,
+  FromEnds,
+  LinkedHere,
+  LinkedNearby,
+  Flank = LinkedNearby + kReaches.size(),
+  SiteChannelCount = Flank + kFlankWords.size(),
 };
-using SiteValues = std::array<float, kSiteChannels>;
+using SiteValues = std::array<float, SiteChannelCount>;
 
 /// A full site of a miRNA that is linked to the target.
 struct LinkedSite {
@@ -57,7 +57,7 @@ void describe_flanks(const SeedSite& site, std::string_view sequence, SiteValues
   constexpr Index kWidth = 40;
   const Index from = std::max(0, site.core - kWidth);
   const std::string_view flanks = sequence.substr(from, site.end() + kWidth - from);
-  for (std::size_t channel = kFlank; const std::string_view word : kFlankWords) {
+  for (std::size_t channel = Flank; const std::string_view word : kFlankWords) {
     int count = 0;
     for (std::size_t i = 0; i + word.size() <= flanks.size(); ++i) {
       count += (flanks[i] == word.front()) & (flanks[i + word.size() - 1] == word.back());
@@ -75,10 +75,10 @@ void describe_company(const SeedSite& site, std::span<const LinkedSite> linked,
       continue;
     }
     if (known->core == site.core) {
-      values[kLinkedHere] += known->share;
+      values[LinkedHere] += known->share;
       continue;
     }
-    for (std::size_t channel = kLinkedNearby; const float reach : kReaches) {
+    for (std::size_t channel = LinkedNearby; const float reach : kReaches) {
       values[channel++] +=
           known->share_of_place * std::exp(-std::abs(known->core - site.core) / reach);
     }
@@ -89,7 +89,7 @@ class SiteChannels : public Source {
  public:
   SiteChannels(const Study& study, Side mirnas) : study_(study), mirnas_(mirnas) {}
 
-  std::vector<std::string> kinds() const override { return {kSiteChannels, kSeedSites}; }
+  std::vector<std::string> kinds() const override { return {SiteChannelCount, kSeedSites}; }
 
   void fill(const Batch& batch, Slots slots) const override {
     const Batch by_target(batch.pairs(), other(mirnas_));
@@ -98,8 +98,8 @@ class SiteChannels : public Source {
       const std::vector<std::string>& sequences =
           study_.nodes(other(mirnas_)).sequences[line.anchor];
       for (const auto [mirna, position] : line.entries) {
-        std::fill_n(slots[position], kSiteChannels, 0);
-        slots[position][kNoFull] = sequences.empty() || mirna_sequences()[mirna].empty() ? 0 : 1;
+        std::fill_n(slots[position], SiteChannelCount, 0);
+        slots[position][NoFull] = sequences.empty() || mirna_sequences()[mirna].empty() ? 0 : 1;
       }
       for (const std::string& sequence : sequences) {
         scan(line, sequence, finder, slots);
@@ -125,12 +125,12 @@ class SiteChannels : public Source {
                                                ? linked_sites(line.anchor, sequence, finder)
                                                : std::vector<LinkedSite>();
     for (SeedSite site : sites) {
-      const std::span own(slots[line.entries[site.mirna].position], kSiteChannels);
+      const std::span own(slots[line.entries[site.mirna].position], SiteChannelCount);
       site.mirna = line.entries[site.mirna].partner;
       float& log_count = own[static_cast<int>(site.kind)];
       log_count = std::log(std::exp(log_count) + 1);
       if (is_full(site)) {
-        own[kNoFull] = 0;
+        own[NoFull] = 0;
         std::ranges::transform(own, describe(site, sequence, linked), own.begin(),
                                std::ranges::max);
       }
@@ -164,13 +164,13 @@ class SiteChannels : public Source {
     SiteValues values{};
     for (const std::string& mirna : mirna_sequences()[site.mirna]) {
       if (is_mature(mirna)) {
-        values[kSupplementary] =
-            std::max<float>(values[kSupplementary], supplementary_pairs(mirna, sequence, site));
+        values[Supplementary] =
+            std::max<float>(values[Supplementary], supplementary_pairs(mirna, sequence, site));
       }
     }
-    values[kFull] = 1;
-    values[kPosition] = static_cast<float>(site.core) / length;
-    values[kFromEnds] = std::min(site.core, length - site.core);
+    values[Full] = 1;
+    values[Position] = static_cast<float>(site.core) / length;
+    values[FromEnds] = std::min(site.core, length - site.core);
     describe_company(site, linked, values);
     describe_flanks(site, sequence, values);
     std::ranges::transform(values, values.begin(), [](float value) { return std::log(1 + value); });

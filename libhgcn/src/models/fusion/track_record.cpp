@@ -38,6 +38,9 @@ TrackRecord::TrackRecord(const Study& study, const SideEvidence& evidence,
   constexpr int kLinkParts = 5;
   constexpr int kNodeParts = 8;
   const Random& random = context.random;
+  if (study.links().size() < kLinkParts) {
+    return;
+  }
   const std::array episodes = {
       evidence.plan.dates ? hide_newest(study, 1.0 / kLinkParts)
                           : hide_links(study, kLinkParts, 1, random.split("links")).front(),
