@@ -62,8 +62,8 @@ def test_a_shortlist_reads_back_as_pairs_and_as_an_independent_list(hgcn, model,
 
 
 def test_a_new_disease_is_ranked_from_its_genes(hgcn, model, simulated, best, tmp_path):
-    with open(simulated.parent / "disease_gene.tsv") as network:
-        genes = [r["gene"] for r in rows(network.read()) if r["disease"] == best[0]["disease"]]
+    network = rows((simulated.parent / "disease_gene.tsv").read_text())
+    genes = [row["gene"] for row in network if row["disease"] == best[0]["disease"]]
     (tmp_path / "genes.txt").write_text("\n".join(genes))
     arguments = ("predict", model, "--new", "disease", "--genes", tmp_path / "genes.txt")
     table = rows(hgcn(*arguments, "--id", "mine", "--top", 5).stdout)
@@ -103,7 +103,7 @@ def train_on_links(hgcn, folder, name):
 
 
 def test_hostile_names_stay_text_and_read_back(hgcn, tmp_path):
-    with open(tmp_path / "links.tsv", "w", newline="") as links:
+    with (tmp_path / "links.tsv").open("w", newline="") as links:
         pairs = [("disease", "mirna"), *((name, f"m{i}") for i, name in enumerate(HOSTILE))]
         csv.writer(links, delimiter="\t").writerows(pairs)
     model = train_on_links(hgcn, tmp_path, "katz")

@@ -53,13 +53,16 @@ Support::Support(const Model& model, bool ask_model)
 }
 
 void Support::mark(std::span<RankedPair> candidates) const {
-  parallel_blocks(
-      std::ssize(candidates), kCandidatesPerPiece, [&](std::int64_t begin, std::int64_t end) {
-        for (RankedPair& candidate : candidates.subspan(begin, end - begin)) {
-          candidate.support = popularity_alone_ ? PopularityOnly : from_structure(candidate.pair);
-        }
-      });
-  if (!label_of_kind_.empty() && !popularity_alone_ && !candidates.empty()) {
+  if (popularity_alone_ || candidates.empty()) {
+    return;
+  }
+  find_shared_partners(candidates);
+  parallel_blocks(std::ssize(candidates), kCandidatesPerPiece, [&](auto begin, auto end) {
+    for (RankedPair& candidate : candidates.subspan(begin, end - begin)) {
+      candidate.support = from_structure(candidate.pair);
+    }
+  });
+  if (!label_of_kind_.empty()) {
     attribute(candidates);
   }
 }
@@ -94,19 +97,30 @@ std::int32_t Support::from_structure(Pair pair) const {
   return meets(Side::Rows) || meets(Side::Columns) ? OtherData : PopularityOnly;
 }
 
-bool Support::joined_in_three_steps(Pair pair) const {
-  const Index node = end_of(pair, small_);
-  const Adjacency& of_large = study_.partners(other(small_));
-  std::vector<bool>& near = shares_partner_[node];
-  std::call_once(filled_[node], [&] {
+void Support::find_shared_partners(std::span<const RankedPair> candidates) const {
+  std::vector<bool> needed(shares_partner_.size());
+  for (const RankedPair& candidate : candidates) {
+    needed[end_of(candidate.pair, small_)] = true;
+  }
+  const auto fill = [&](Index node) {
+    std::vector<bool>& near = shares_partner_[node];
     near.resize(shares_partner_.size());
     for (const Index partner : study_.partners(small_)[node]) {
-      for (const Index second : of_large[partner]) {
+      for (const Index second : study_.partners(other(small_))[partner]) {
         near[second] = true;
       }
     }
+  };
+  parallel_for(std::ssize(needed), [&](std::int64_t node) {
+    if (needed[node]) {
+      std::call_once(filled_[node], fill, static_cast<Index>(node));
+    }
   });
-  return std::ranges::any_of(of_large[end_of(pair, other(small_))],
+}
+
+bool Support::joined_in_three_steps(Pair pair) const {
+  const std::vector<bool>& near = shares_partner_[end_of(pair, small_)];
+  return std::ranges::any_of(study_.partners(other(small_))[end_of(pair, other(small_))],
                              [&](Index second) { return near[second]; });
 }
 

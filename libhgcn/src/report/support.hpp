@@ -19,6 +19,7 @@ class Support {
   Support(const Model& model, bool ask_model);
 
   const std::vector<std::string>& labels() const { return labels_; }
+  /// Sets the `support` of those that have more than popularity.
   void mark(std::span<RankedPair> candidates) const;
   /// The same for the last node on `side` of `extended`, which has these scores on the CPU.
   void mark_new(const Study& extended, Side side, const at::Tensor& scores,
@@ -26,6 +27,7 @@ class Support {
 
  private:
   std::int32_t from_structure(Pair pair) const;
+  void find_shared_partners(std::span<const RankedPair> candidates) const;
   bool joined_in_three_steps(Pair pair) const;
   void attribute(std::span<RankedPair> candidates) const;
 
