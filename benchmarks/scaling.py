@@ -3,9 +3,11 @@
 import argparse
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from fnmatch import fnmatch
@@ -35,10 +37,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--through", nargs="+", choices=fronts, default=fronts)
     parser.add_argument("--command", type=Path, default="build/bin/hgcn")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the studies and models")
+    parser.add_argument("--limit", type=float, default=600, help="seconds allowed for each run")
     return parser.parse_args()
 
 
-def measure(words: list[str], folder: Path, cached: bool) -> str:
+def measure(words: list[str], folder: Path, cached: bool, limit: float) -> str:
     """Wall time, CPU time and peak memory. A refusal for want of memory is a result too."""
     shutil.rmtree(folder / "results", ignore_errors=True)  # Or the run would resume.
     if not cached:
@@ -49,11 +52,18 @@ def measure(words: list[str], folder: Path, cached: bool) -> str:
         process = subprocess.Popen(
             words, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=errors
         )
-        _, status, usage = os.wait4(process.pid, 0)
+        alarm = threading.Timer(limit, os.kill, (process.pid, signal.SIGKILL))
+        alarm.start()
+        try:
+            _, status, usage = os.wait4(process.pid, 0)
+        finally:
+            alarm.cancel()
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         errors.seek(0)
         message = errors.read()
+    if seconds >= limit:
+        return f"stopped after {format_time(limit)}"
     if process.returncode == BAD_INPUT and "of memory" in message:
         return f"refused in {format_time(seconds)}"
     if process.returncode != 0:
@@ -68,7 +78,9 @@ def run_case(arguments: argparse.Namespace, folder: Path, name: str, case: Case)
         "command": [str(arguments.command.absolute()), *case.command],
         "python": [sys.executable, "-c", PYTHON_PROGRAM, case.python],
     }
-    cells = [measure(words[front], folder, case.cached) for front in arguments.through]
+    cells = [
+        measure(words[front], folder, case.cached, arguments.limit) for front in arguments.through
+    ]
     print_row(folder.name, name, *cells)
     return "failed" not in cells
 
