@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-import hgcn
 import numpy as np
 import pandas as pd
+
+import hgcn
 
 from ..harness import Settings
 from . import ours, workload

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-import hgcn
 import numpy as np
 import pandas as pd
+
+import hgcn
 
 from ..harness import Outcome, Settings, timed
 from . import workload
