@@ -188,7 +188,7 @@ TEST_F(Comparisons, WrittenFoldsGiveTheSameResultAgain) {
     options.split = SplitKind::File;
     options.file = folder / "folds.tsv";
     options.type.clear();
-    write_folds(study, first.folds, options.file);
+    folder.write("folds.tsv", format_folds(study, first.folds));
     EXPECT_EQ(figures_of(cross_validate(study, {"probe"}, options)), figures_of(first)) << split;
   }
 }

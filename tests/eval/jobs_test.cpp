@@ -74,6 +74,22 @@ TEST_F(Jobs, RunElsewhereAndInAnyOrderTheyGiveTheSameResult) {
               HasSubstr("before every job"));
 }
 
+TEST_F(Jobs, WorkersMayHaveAGpuThatThisMachineLacks) {
+  const Executor pretend_gpu = [](const Study& sent, const std::vector<Job>& jobs,
+                                  const JobDone& done) {
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      Json result = JobRunner(sent).run(jobs[i], {.device = "cpu"});
+      result["device"] = "cuda";
+      done(i, result);
+    }
+  };
+  context.device = "cuda:7";
+  EXPECT_EQ(cross_validate(study, models, options, context, {folder.path(), pretend_gpu}).device,
+            "cuda");
+  context.device = "cpu";
+  EXPECT_EQ(new_fits(), 5);
+}
+
 TEST_F(Jobs, AnInterruptedRunResumes) {
   Interrupter interrupter;
   context.monitor = &interrupter;

@@ -51,7 +51,7 @@ std::vector<Fold> a_fold_of_each_split(const Study& study) {
   std::vector<double> dates = study.dates();
   std::ranges::sort(dates);
   const TempFolder folder;
-  write_folds(study, make_folds(study, {.folds = 2}, 9), folder / "folds.tsv");
+  folder.write("folds.tsv", format_folds(study, make_folds(study, {.folds = 2}, 9)));
   std::vector<Fold> folds;
   for (const EvaluationOptions& options : std::vector<EvaluationOptions>{
            {.split = SplitKind::Links},

@@ -107,7 +107,7 @@ TEST_F(Splits, SayWhyTheyCannotBeMade) {
 
 TEST_F(Splits, EveryKindReadsBackAsItWasWritten) {
   for (const std::string& options : every_split()) {
-    write_folds(study, split(options), folder / "folds.tsv");
+    folder.write("folds.tsv", format_folds(study, split(options)));
     EXPECT_EQ(read_folds(study, folder / "folds.tsv"), split(options)) << options;
   }
 }
@@ -117,7 +117,7 @@ TEST_F(Splits, AwkwardNamesReadBack) {
   const auto side_data = std::make_shared<const SideData>(std::vector{rows, numbered_nodes("m", 2)},
                                                           std::vector<Network>{});
   study = Study(side_data, std::vector<Pair>{{0, 0}, {1, 1}, {2, 0}, {3, 1}, {4, 0}});
-  write_folds(study, split(R"({"folds": 2})"), folder / "folds.tsv");
+  folder.write("folds.tsv", format_folds(study, split(R"({"folds": 2})")));
   EXPECT_EQ(read_folds(study, folder / "folds.tsv"), split(R"({"folds": 2})"));
   EXPECT_THAT(contents(folder / "folds.tsv"), ::testing::Not(HasSubstr("\n=1+1")));
 }

@@ -282,6 +282,11 @@ Comparison ComparisonPlan::assemble(const std::vector<Json>& results) const {
   comparison.one_test_set =
       is_leave_one_out(folds_) ||
       std::ranges::all_of(folds_, [&](const Fold& fold) { return fold.test == folds_[0].test; });
+  comparison.device = results.front().at("device");
+  if (std::ranges::any_of(
+          results, [&](const Json& result) { return result.at("device") != comparison.device; })) {
+    comparison.device = "auto";
+  }
   std::map<std::string, Curves> left_out;
   for (std::size_t first = 0; first < jobs_.size(); first += folds_.size()) {
     const std::string& label = jobs_[first].model.label();

@@ -165,8 +165,7 @@ class FoldReader {
 
 }  // namespace
 
-void write_folds(const Study& study, const std::vector<Fold>& folds,
-                 const std::filesystem::path& file) {
+std::string format_folds(const Study& study, const std::vector<Fold>& folds) {
   const Nodes& rows = study.nodes(Side::Rows);
   const Nodes& columns = study.nodes(Side::Columns);
   Frame frame{{{.name = rows.type, .labels = rows.ids},
@@ -187,7 +186,7 @@ void write_folds(const Study& study, const std::vector<Fold>& folds,
     add(fold, fold.test, reason_of(fold));
     add(fold, fold.validation, Validation);
   }
-  save_tsv(frame, file);
+  return to_tsv(frame);
 }
 
 std::vector<Fold> read_folds(const Study& study, const std::filesystem::path& file) {

@@ -59,15 +59,18 @@ Json JobRunner::run(const Job& job, const Context& context) const {
     job.model.make()->prepare(study_.side_data(), with_seed(context, job));
     limit.emplace(is_large(study_) ? context.threads : 1);
   }
+  Json result;
   try {
-    return fit_and_measure(job, context);
+    result = fit_and_measure(job, context);
   } catch (const Error& error) {
     // Bad input and cancellation are subclasses, and stop any run.
     if (!job.protocol->may_fail || typeid(error) != typeid(Error)) {
       throw;
     }
-    return {{"failure", error.what()}};
+    result["failure"] = error.what();
   }
+  result["device"] = device_kind(context.device);
+  return result;
 }
 
 Json JobRunner::fit_and_measure(const Job& job, const Context& context) const {

@@ -55,17 +55,18 @@ struct InThisLibrary {};
 }  // namespace
 
 JobStore::JobStore(const std::filesystem::path& folder, const Study& study,
-                   const Context& context) {
+                   std::vector<std::string> devices)
+    : devices_(std::move(devices)) {
   if (folder.empty()) {
     return;
   }
   folder_ = folder / "jobs";
   const AtomicFile writable(folder_ / "probe");
-  circumstances_ = fmt::format("{} {} {} {}", fingerprint(study), build_of(typeid(InThisLibrary)),
-                               torch_version(), resolve_device(context.device).is_cpu());
+  circumstances_ =
+      fmt::format("{} {} {}", fingerprint(study), build_of(typeid(InThisLibrary)), torch_version());
 }
 
-std::filesystem::path JobStore::file_of(const Job& job) const {
+std::filesystem::path JobStore::file_of(const Job& job, const std::string& device) const {
   // A registered model may live in the user's own binary.
   const std::string& model_build = model_builds_.get(job.model.name(), [&] {
     const std::unique_ptr<Model> made = job.model.make();
@@ -74,6 +75,7 @@ std::filesystem::path JobStore::file_of(const Job& job) const {
   });
   Json description = job.to_json();
   description["model"].erase("label");
+  description["device"] = device;
   return folder_ /
          (Checksum().add(circumstances_).add(model_build).add(description.dump()).hex() + ".json");
 }
@@ -82,19 +84,22 @@ Json JobStore::find(const Job& job) const {
   if (folder_.empty()) {
     return nullptr;
   }
-  const std::filesystem::path file = file_of(job);
-  if (!std::filesystem::is_regular_file(file)) {
-    return nullptr;
+  for (const std::string& device : devices_) {
+    const std::filesystem::path file = file_of(job, device);
+    if (!std::filesystem::is_regular_file(file)) {
+      continue;
+    }
+    Json kept = Json::parse(read_file(file), nullptr, /*allow_exceptions=*/false);
+    if (kept.is_object() && Json(seal(file, kept["result"])) == kept.value("checksum", Json())) {
+      return kept["result"];
+    }
   }
-  Json kept = Json::parse(read_file(file), nullptr, /*allow_exceptions=*/false);
-  const bool intact =
-      kept.is_object() && Json(seal(file, kept["result"])) == kept.value("checksum", Json());
-  return intact ? kept["result"] : Json();
+  return nullptr;
 }
 
 void JobStore::keep(const Job& job, const Json& result) const {
   if (!folder_.empty()) {
-    const std::filesystem::path file = file_of(job);
+    const std::filesystem::path file = file_of(job, result.at("device"));
     write_file(file, Json{{"checksum", seal(file, result)}, {"result", result}}.dump());
   }
 }

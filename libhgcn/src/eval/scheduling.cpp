@@ -21,6 +21,7 @@ constexpr std::int64_t kLargeNodeCount = 15000;
 /// A generous guess at a fit's memory: a dense method holds a few matrices of all nodes squared.
 constexpr double kFitBaseBytes = 256e6;
 constexpr double kFitBytesPerNodeSquared = 16;
+constexpr double kFitBytesPerNetworkNode = 4096;
 
 /// Passes on cancellation, and each note once. Fits are too many and too short for a bar each.
 class FitMonitor : public Monitor {
@@ -49,9 +50,11 @@ class FitMonitor : public Monitor {
 
 int fits_that_fit(const Study& study) {
   const double nodes = study.rows() + study.columns();
-  const double fits =
-      available_memory() / (kFitBaseBytes + kFitBytesPerNodeSquared * nodes * nodes);
-  return static_cast<int>(std::clamp<double>(fits, 1, thread_count()));
+  double bytes = kFitBaseBytes + kFitBytesPerNodeSquared * nodes * nodes;
+  for (const Nodes& further : study.side_data().further_types()) {
+    bytes += kFitBytesPerNetworkNode * further.size();
+  }
+  return static_cast<int>(std::clamp<double>(available_memory() / bytes, 1, thread_count()));
 }
 
 void prepare_models(const Study& study, const std::vector<Job>& jobs, Context context) {
@@ -83,7 +86,20 @@ void run_side_by_side(const Study& study, const std::vector<Job>& jobs, const Jo
   }
 }
 
+/// The kinds of device that jobs may run on. An executor's workers may have a GPU that this machine
+/// lacks, so then only the name counts.
+std::vector<std::string> possible_devices(const std::string& name, bool remote) {
+  if (remote && name == "auto") {
+    return {"cpu", "cuda"};
+  }
+  return {remote && name.starts_with("cuda") ? "cuda" : device_kind(name)};
+}
+
 }  // namespace
+
+std::string device_kind(const std::string& name) {
+  return resolve_device(name).is_cpu() ? "cpu" : "cuda";
+}
 
 bool is_large(const Study& study) {
   return study.rows() + study.columns() > kLargeNodeCount;
@@ -92,7 +108,8 @@ bool is_large(const Study& study) {
 std::vector<Json> run_jobs(const Study& study, const std::vector<Job>& jobs, const Context& context,
                            const Execution& execution) {
   const ThreadLimit limit(context.threads);
-  const JobStore store(execution.folder, study, context);
+  const JobStore store(execution.folder, study,
+                       possible_devices(context.device, execution.executor != nullptr));
   std::vector<Json> results(jobs.size());
   std::vector<Job> pending;
   std::vector<std::size_t> positions;

@@ -51,7 +51,8 @@ EvaluationOptions inner_options(const Study& inner, const Fold& outer, Evaluatio
 
 /// Finds a misspelt metric on the quick baseline, before the search has spent its time.
 void check_metric(const Study& study, const Job& baseline, const std::string& metric,
-                  const Context& context) {
+                  Context context) {
+  context.device = "cpu";
   const Json result = JobRunner(study).run(baseline, context);
   const std::vector<std::string> names = Setting(result.at("overall").at("metrics")).keys();
   if (std::ranges::count(names, metric) == 0) {

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <list>
 #include <memory>
 #include <random>
 #include <system_error>
@@ -81,13 +82,17 @@ void AtomicFile::send(std::string_view bytes) {
   }
 }
 
-void AtomicFile::commit() {
+void AtomicFile::finish() {
   send(std::exchange(buffer_, {}));
-  if (temporary_.empty()) {
-    return;
+  if (!temporary_.empty() && descriptor_ >= 0 &&
+      (::fsync(descriptor_) != 0 || ::close(std::exchange(descriptor_, -1)) != 0)) {
+    throw Error(failure());
   }
-  if (::fsync(descriptor_) != 0 || ::close(std::exchange(descriptor_, -1)) != 0 ||
-      ::rename(temporary_.c_str(), target_.c_str()) != 0) {
+}
+
+void AtomicFile::commit() {
+  finish();
+  if (!temporary_.empty() && ::rename(temporary_.c_str(), target_.c_str()) != 0) {
     throw Error(failure());
   }
   temporary_.clear();
@@ -101,6 +106,17 @@ void write_file(const fs::path& file, std::string_view bytes) {
   AtomicFile output(file);
   output.write(bytes);
   output.commit();
+}
+
+void write_files(const std::map<fs::path, std::string>& files) {
+  std::list<AtomicFile> outputs;
+  for (const auto& [file, bytes] : files) {
+    outputs.emplace_back(file).write(bytes);
+    outputs.back().finish();
+  }
+  for (AtomicFile& output : outputs) {
+    output.commit();
+  }
 }
 
 std::string read_file(const fs::path& file, std::size_t limit) {

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "hgcn/io/files.hpp"
-#include "hgcn/ops/device.hpp"
 #include "hgcn/report/evaluation_report.hpp"
 
 namespace hgcn {
@@ -20,13 +19,7 @@ Json resolved_config(const Config& config, const Comparison& comparison) {
           {"compare", compare},
           {"evaluation", OptionTable(options).values()},
           {"seed", config.context.seed},
-          {"device", resolve_device(config.context.device).is_cpu() ? "cpu" : "cuda"}};
-}
-
-void write_charts(const Evaluation& evaluation, const std::filesystem::path& folder) {
-  for (const Chart& chart : evaluation_charts(evaluation)) {
-    write_file(folder / (chart.name + ".svg"), chart.svg);
-  }
+          {"device", comparison.device}};
 }
 
 }  // namespace
@@ -67,14 +60,18 @@ Evaluation evaluate(const Config& config, const LoadedStudy& data, const Executi
 
 void write_evaluation(const Evaluation& evaluation, const std::filesystem::path& folder) {
   const Comparison& comparison = evaluation.comparison;
-  constexpr auto kReplaceBadBytes = Json::error_handler_t::replace;
-  write_folds(comparison.study, comparison.folds, folder / "folds.tsv");
-  write_file(folder / "curves.json",
-             curves_json(comparison).dump(-1, ' ', false, kReplaceBadBytes) + "\n");
-  write_charts(evaluation, folder / "figures");
-  write_file(folder / "report.html", evaluation_html(evaluation));
-  write_file(folder / "metrics.json",
-             metrics_json(evaluation).dump(2, ' ', false, kReplaceBadBytes) + "\n");
+  const auto text = [](const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+  };
+  std::map<std::filesystem::path, std::string> files = {
+      {folder / "metrics.json", text(metrics_json(evaluation), 2)},
+      {folder / "curves.json", text(curves_json(comparison), -1)},
+      {folder / "folds.tsv", format_folds(comparison.study, comparison.folds)},
+      {folder / "report.html", evaluation_html(evaluation)}};
+  for (Chart& chart : evaluation_charts(evaluation)) {
+    files[folder / "figures" / (chart.name + ".svg")] = std::move(chart.svg);
+  }
+  write_files(files);
 }
 
 }  // namespace hgcn

@@ -49,9 +49,9 @@ Tuning tune(const Config& config, const LoadedStudy& data, const Execution& exec
   if (!execution.folder.empty()) {
     Json json = tuning_json(tuning);
     json["simulated"] = data.summary.simulated;
-    write_file(execution.folder / "tuning.json", json.dump(2) + "\n");
-    write_folds(data.study, {tuning.held_out}, execution.folder / kHeldOutFile);
-    write_file(execution.folder / "best.yaml", winning_config(config, tuning));
+    write_files({{execution.folder / "tuning.json", json.dump(2) + "\n"},
+                 {execution.folder / kHeldOutFile, format_folds(data.study, {tuning.held_out})},
+                 {execution.folder / "best.yaml", winning_config(config, tuning)}});
   }
   return tuning;
 }
@@ -75,7 +75,7 @@ std::string format_tuning(const Tuning& tuning) {
                                        best.spec.label(), tuning.inner_folds.size(),
                                        with_commas(std::ssize(tuning.held_out.test))),
                   .header = best.values.keys()};
-  table.header.insert(table.header.begin(), "rank");
+  table.header.insert(table.header.begin(), "place");
   table.header.push_back(tuning.metric);
   for (const Trial& trial : tuning.trials) {
     std::vector<std::string> row = {std::to_string(table.rows.size() + 1)};

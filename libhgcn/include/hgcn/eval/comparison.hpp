@@ -55,6 +55,8 @@ struct Comparison {
   std::vector<ModelResult> models;
   /// Whether intervals come from resampling test links, because there is only one set of them.
   bool one_test_set = false;
+  /// Where the fits ran: "cpu", "cuda", or "auto" for some of each.
+  std::string device;
   /// What the user should know, as sentences.
   std::vector<std::string> notices;
 

@@ -48,9 +48,8 @@ bool is_leave_one_out(const std::vector<Fold>& folds);
 /// All that a model may see in this fold.
 Study training_study(const Study& study, const Fold& fold);
 
-/// Writes one row for each held-out link: its two nodes, `repeat`, `fold` and `held_out`.
-void write_folds(const Study& study, const std::vector<Fold>& folds,
-                 const std::filesystem::path& file);
+/// A TSV table with one row for each held-out link: its two nodes, `repeat`, `fold` and `held_out`.
+std::string format_folds(const Study& study, const std::vector<Fold>& folds);
 /// Reads such a table; `repeat` and `held_out` may be absent. Throws `InputError` with the line.
 std::vector<Fold> read_folds(const Study& study, const std::filesystem::path& file);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,8 @@ class AtomicFile {
 
   /// These throw `Error` with the system's reason, such as a full disk.
   void write(std::string_view bytes);
+  /// Puts every byte on the disk, so that only the renaming is left. `commit` does it if need be.
+  void finish();
   void commit();
 
  private:
@@ -33,6 +36,9 @@ class AtomicFile {
 
 /// Writes a whole file through `AtomicFile`.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
+
+/// Writes files that belong together. None replaces an earlier one until all are on the disk.
+void write_files(const std::map<std::filesystem::path, std::string>& files);
 
 /// A whole file's bytes. Throws `InputError` if it cannot be read or has more than `limit`.
 std::string read_file(const std::filesystem::path& file, std::size_t limit = std::string::npos);
