@@ -11,4 +11,4 @@ compare:
   - {name: gclmi, label: p = 1, width: 25, epochs: 200, learning_rate: 0.001, l2: 5e-4, anneal: false, negative_ratio: 1}
   - {name: gclmi, label: p = 5, width: 25, epochs: 200, learning_rate: 0.001, l2: 5e-4, anneal: false, negative_ratio: 5}
   - {name: gclmi, label: p = 10, width: 25, epochs: 200, learning_rate: 0.001, l2: 5e-4, anneal: false, negative_ratio: 10}
-evaluation: {split: links, folds: 5, repeats: 20}
+evaluation: {split: links, folds: 5, repeats: 2}
