@@ -44,6 +44,7 @@ class Jobs : public ::testing::Test {
 };
 
 TEST_F(Jobs, AResultDependsOnNeitherThreadsNorOtherModels) {
+  models = {"probe", "svd"};
   const std::string alone = run();
   context.threads = 3;
   EXPECT_EQ(run(), alone);

@@ -8,8 +8,9 @@ namespace hgcn {
 
 std::string format_table(const TextTable& table) {
   Frame frame;
-  for (std::size_t i = 0; i < table.header.size(); ++i) {
-    Column& column = frame.columns.emplace_back(Column{.name = table.header[i]});
+  for (const std::string& heading : table.header) {
+    const std::size_t i = frame.columns.size();
+    Column& column = frame.columns.emplace_back(Column{.name = heading});
     for (const auto& row : table.rows) {
       column.codes.push_back(static_cast<std::int32_t>(column.labels.size()));
       column.labels.push_back(row[i]);
