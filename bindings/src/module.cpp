@@ -9,13 +9,12 @@
 namespace hgcn::python {
 namespace {
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
 void translate_error(std::exception_ptr failure) {
   const auto raise = [](const char* type, const Error& error) {
     py::set_error(py::module_::import("hgcn._errors").attr(type), to_text(error.what()));
   };
   try {
-    std::rethrow_exception(failure);
+    std::rethrow_exception(std::move(failure));
   } catch (const InputError& error) {
     raise("InputError", error);
   } catch (const Error& error) {

@@ -206,14 +206,12 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
   library.impl("_has_compatible_shallow_copy_type",
                [](const at::Tensor&, const at::Tensor&) { return true; });
   library.impl("_copy_from", copy_from);
+  // Its out= form, which would run otherwise, warns of resizing its own result.
+  library.impl("mse_loss", torch::CppFunction::makeFromBoxedFunction<run_on_cpu>());
   library.impl("_copy_from_and_resize", copy_from_and_resize);
 }
 TORCH_LIBRARY_IMPL(_, PrivateUse1, library) {
   library.fallback(torch::CppFunction::makeFromBoxedFunction<run_on_cpu>());
-}
-TORCH_LIBRARY_IMPL(_, SparsePrivateUse1, library) {
-  library.fallback(
-      torch::CppFunction::makeFromBoxedFunction<run_as<c10::DispatchKey::SparseCPU>>());
 }
 TORCH_LIBRARY_IMPL(aten, SparseCsrPrivateUse1, library) {
   library.impl("mm", sparse_times_dense);

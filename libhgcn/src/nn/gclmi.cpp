@@ -9,12 +9,16 @@ namespace {
 
 /// `[[0, M], [M', 0]]` (equation 6).
 WeightedMatrix both_directions(const WeightedMatrix& links) {
-  const PairIndex ends = to_tensor(links.pattern.pairs()).to(links.weights.device());
+  const PairIndex ends = to_tensor(links.pattern.pairs());
   const at::Tensor forward = at::stack({ends.rows, ends.columns + links.pattern.rows()});
   const std::int64_t nodes = links.pattern.rows() + links.pattern.columns();
-  return at::_sparse_coo_tensor_unsafe(at::cat({forward, forward.flip(0)}, 1),
-                                       links.weights.repeat(2), {nodes, nodes},
-                                       links.weights.options().layout(at::kSparse));
+  // The pattern lives on the host, so it is sorted there.
+  const at::Tensor weights = links.weights.cpu().repeat(2);
+  WeightedMatrix both =
+      at::_sparse_coo_tensor_unsafe(at::cat({forward, forward.flip(0)}, 1), weights, {nodes, nodes},
+                                    weights.options().layout(at::kSparse));
+  both.weights = both.weights.to(links.weights.device());
+  return both;
 }
 
 }  // namespace
