@@ -11,6 +11,27 @@
 namespace hgcn {
 namespace {
 
+constexpr const char* kIntroduction = R"(# Options
+
+`hgcn options` prints this page, and `hgcn options NAME` one section. A config is YAML:
+
+```yaml
+data:                                      # see inputs.md; only this is required
+  links: {file: links.csv, types: [disease, mirna]}
+model: {name: gclmi, epochs: 100}          # fusion if absent
+compare: [gklomli, {name: svd, rank: 20, label: svd-20}]
+evaluation: {split: links, folds: 5}
+seed: 0
+```
+
+A model's options go beside its `name`, or are Python keywords. `--set model.epochs=50` changes or adds
+any dotted key, with a value in YAML. `--data DIR` replaces `data.root`, and `--seed`, `--threads` and
+`--device` set those keys. An unknown key is an error that names its line and the nearest valid one.
+
+Results go to standard output, and progress and notes to standard error. The exit status is 0, 2 for
+bad input or usage, and 1 for anything else, Ctrl-C included.
+)";
+
 struct Topic {
   std::string name;
   std::string summary;
@@ -53,12 +74,7 @@ std::string section(const Topic& topic) {
 }  // namespace
 
 std::string option_reference(const std::string& topic) {
-  std::string page =
-      "# Options\n\n`hgcn options` prints this page, and `hgcn options NAME` one section. A "
-      "model's options go beside\n"
-      "its `name` in a config, after `--set model.`, or as Python keywords. The `data` section "
-      "has\n"
-      "[its own page](inputs.md).\n";
+  std::string page = kIntroduction;
   std::vector<std::string> names;
   for (const Topic& candidate : topics()) {
     if (candidate.name == topic) {
