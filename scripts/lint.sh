@@ -25,5 +25,6 @@ target=$("$env/bin/g++" -dumpmachine)
 units | xargs -d '\n' -n 1 -P "$(nproc)" "$tools/clang-tidy" -p build --config-file .clang-tidy --quiet \
   --extra-arg=--target="$target" --extra-arg=--gcc-toolchain="$env" \
   --extra-arg=--sysroot="$env/$target/sysroot" --extra-arg=-Wno-unused-command-line-argument \
-  --extra-arg=-idirafter"$env/include" --extra-arg=-fno-caret-diagnostics
+  --extra-arg=-idirafter"$env/include" --extra-arg=-fno-caret-diagnostics \
+  --extra-arg=-I"$PWD/tests" --extra-arg=-I"$PWD/libhgcn/src"
 echo "Format, lint and types are clean."

@@ -5,10 +5,32 @@
 #include <torch/cuda.h>
 #include <torch/version.h>
 
+#include "core/thread_hook.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/text.hpp"
 
+// Null unless Torch uses MKL. It returns the earlier limit of the calling thread.
+extern "C" [[gnu::weak]] int MKL_Set_Num_Threads_Local(int threads);
+
 namespace hgcn {
+namespace {
+
+/// Once a thread count has been set, Torch forbids MKL to use fewer. Inside a parallel region MKL
+/// then divides its work among threads that it does not get, and returns wrong results.
+void run_with_serial_mkl(const std::function<void()>& share) {
+  at::get_num_threads();  // Torch sets a thread's limit at its first call, which must be over.
+  const int previous = MKL_Set_Num_Threads_Local(1);
+  share();
+  MKL_Set_Num_Threads_Local(previous);
+}
+
+[[gnu::constructor]] void guard_mkl() {
+  if (MKL_Set_Num_Threads_Local != nullptr) {
+    set_thread_hook(run_with_serial_mkl);
+  }
+}
+
+}  // namespace
 
 c10::Device resolve_device(const std::string& name) {
   if (name == "cpu" || (name == "auto" && !torch::cuda::is_available())) {
