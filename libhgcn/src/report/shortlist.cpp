@@ -36,8 +36,8 @@ Column yes_or_no(const std::string& name) {
 Shortlist::Shortlist(Study study, std::vector<std::string> supports,
                      const ShortlistColumns& columns)
     : study_(std::move(study)) {
-  const auto add = [&](Column column, auto filler) {
-    frame_.columns.push_back(std::move(column));
+  const auto add = [&](const Column& column, auto filler) {
+    frame_.columns.push_back(column);
     fillers_.emplace_back(std::move(filler));
   };
   for (const Side side : kSides) {
