@@ -43,7 +43,7 @@ pre{margin:8px 0 0;padding:12px;background:#f5f7fa;border-radius:6px;white-space
   font:13px/1.5 ui-monospace,Menlo,Consolas,monospace}
 dt{font-weight:600}dd{margin:0 0 8px}summary{cursor:pointer;margin-top:12px}
 @media(max-width:520px){header,main{padding-inline:12px}h1{font-size:22px}.card{padding:12px}
-  table{font-size:13px}th,td{padding-inline:6px}}
+  table{font-size:12.5px}th,td{padding-inline:5px;white-space:normal;overflow-wrap:normal}}
 @media print{body{background:#fff}nav,figcaption{display:none}figure,.card{break-inside:avoid}}
 )css";
 

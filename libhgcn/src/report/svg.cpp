@@ -224,6 +224,7 @@ double row_height(const Row& row) {
 }
 
 void draw_row(Canvas& canvas, const Row& row, const Scale& scale, double top) {
+  canvas.segment(kRowsLeft, top, kPlotRight, top, {kGridColour});
   const double baseline = top + kLineHeight - 3;
   canvas.text(kRowsLeft + 4, baseline,
               shortened(row.label, kPlotRight - kRowsLeft - text_width(row.value) - kMargin));
