@@ -94,9 +94,11 @@ class Evaluation:
         return self.text
 
     def _repr_html_(self) -> str:
-        # A frame keeps the styles of the report and of the notebook apart.
+        # A frame keeps the styles of the report and of the notebook apart. Without a base of its
+        # own, the report's links to its sections would load the notebook into the frame.
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
         return (
-            f'<iframe title="hgcn report" srcdoc="{html.escape(self.html)}" '
+            f'<iframe title="hgcn report" srcdoc="{html.escape(page)}" '
             'style="width:100%;height:48rem;border:0;resize:vertical"></iframe>'
         )
 

@@ -45,7 +45,8 @@ def test_a_fold_can_be_repeated_by_hand(result, study):
 def test_a_result_pickles_and_shows_its_report(result):
     copy = pickle.loads(pickle.dumps(result))
     pd.testing.assert_frame_equal(copy.metrics, result.metrics)
-    assert html.unescape(re.search('srcdoc="([^"]*)"', copy._repr_html_())[1]) == result.html
+    framed = html.unescape(re.search('srcdoc="([^"]*)"', copy._repr_html_())[1])
+    assert framed.replace('<base href="about:srcdoc">', "") == result.html != framed
     assert "<svg" in result.figures["roc"]
     assert "degree" in str(result)
 
