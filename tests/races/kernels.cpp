@@ -1,11 +1,11 @@
 // Gives each threaded kernel enough work to use every thread. tests/races/run builds it.
 #include <numeric>
 
+#include "../../libhgcn/src/ops/skipgram.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/parallel.hpp"
 #include "hgcn/core/random.hpp"
 #include "hgcn/ops/tiled_matrix.hpp"
-#include "ops/skipgram.hpp"
 
 namespace {
 
