@@ -109,6 +109,7 @@ def plain(tmp_path):
     variables = {key: value for key, value in os.environ.items() if not hidden.search(key)}
     if ccache := shutil.which("ccache"):
         variables["CMAKE_CXX_COMPILER_LAUNCHER"] = variables["CMAKE_C_COMPILER_LAUNCHER"] = ccache
+    variables["CCACHE_SLOPPINESS"] = "locale"  # Python sets one for the programs that it starts.
     here = str(tmp_path)
     yield {**variables, "PATH": "/usr/bin:/bin", "TMPDIR": here, "CCACHE_BASEDIR": here}
     shutil.rmtree(tmp_path)  # Each copy of PyPI's torch takes gigabytes.

@@ -202,8 +202,8 @@ def test_bad_input_names_its_cause(arguments, cause):
 def test_frames_and_a_config_give_one_study(study, config, command):
     from_files = hgcn.Study.from_config(config, set={"seed": 0})
     assert content(from_files) == content(study) == content(pickle.loads(pickle.dumps(from_files)))
-    assert hgcn.check(config) == command("check", config)
-    assert hgcn.check(config).startswith(from_files.check())
+    assert hgcn.check(config) == from_files.check()
+    assert command("check", config).startswith(from_files.check())
     assert study.names("disease")["d03"] == "Illness d03"
 
 
