@@ -1,5 +1,6 @@
-# Fusion on HMDD v3.2: train on the links reported up to early 2016 and foresee the later ones.
-# PubMed identifiers grow with time, so a link's first one serves as its date.
+# Fusion on HMDD v3.2: train on the links up to PubMed identifier 27,000,000 and foresee the later ones.
+# PubMed identifiers grow with time, so a link's first one serves as its date. links.tsv has
+# the columns `mirna`, `mesh_id`, `disease` and `first_pmid`; `make data` fetches MeSH and miRBase.
 data:
   root: ../data/hmdd32
   links: {file: links.tsv, types: [disease, mirna], columns: [mesh_id, mirna], date: first_pmid}
