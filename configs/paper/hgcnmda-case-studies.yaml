@@ -8,5 +8,6 @@ data:
     - {file: bio-ppi.csv, types: [gene, gene]}
   require: gene
   names: {disease: ../mesh/disease_tree.tsv}
-model: {name: hgcnmda, node2vec: {dimensions: 128}, centre: false, layers: 2, width: 32,
-        negatives: farthest, epochs: 100, learning_rate: 0.001, l2: 5e-4, anneal: false}
+model: {name: hgcnmda, node2vec: {dimensions: 128}, centre: false, filter: gcn, layers: 2,
+        width: 32, negatives: farthest, negative_ratio: 1, epochs: 100, learning_rate: 0.001,
+        l2: 5e-4, anneal: false}

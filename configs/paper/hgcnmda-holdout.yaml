@@ -7,6 +7,7 @@ data:
     - {file: bio-mirna-gene.csv, types: [mirna, gene]}
     - {file: bio-ppi.csv, types: [gene, gene]}
   require: gene
-model: {name: hgcnmda, node2vec: {dimensions: 128}, centre: false, layers: 2, width: 32,
-        negatives: farthest, epochs: 100, learning_rate: 0.001, l2: 5e-4, anneal: false}
+model: {name: hgcnmda, node2vec: {dimensions: 128}, centre: false, filter: gcn, layers: 2,
+        width: 32, negatives: farthest, negative_ratio: 1, epochs: 100, learning_rate: 0.001,
+        l2: 5e-4, anneal: false}
 evaluation: {split: holdout, repeats: 5, negatives: farthest}

@@ -16,7 +16,8 @@ def test_evaluate_prints_a_table_and_writes_well_formed_files(hgcn, simulated, t
     done = hgcn("evaluate", simulated, *QUICK, "--out", tmp_path)
     metrics = read_metrics(tmp_path)
     assert list(metrics["models"]) == ["gclmi", "svd", "degree"]
-    assert metrics["simulated"] and "simulated" in done.stdout
+    assert metrics["simulated"]
+    assert "simulated" in done.stdout
     assert f"{metrics['models']['svd']['auroc']['mean']:.4f}" in done.stdout
     figures = list((tmp_path / "figures").glob("*.svg"))
     assert len(figures) == (tmp_path / "report.html").read_text().count("<figure>") > 0
