@@ -110,7 +110,7 @@ class Model:
             new: The type of a node that is not in the study.
             validate: Links from an independent source, to mark among the candidates.
             new_node: What is known of the `new` node: ``id``; ``genes`` or ``targets``, a list or
-                a file; ``profile``, a file or its numbers in the order of the study's features;
+                a file; ``profile``, a file or numbers, labelled or ordered as the study's features;
                 ``sequence``, its letters or a file;
                 and the lists ``ontology`` and ``groups``.
 
@@ -203,8 +203,11 @@ class Model:
 def _node_data(inputs: Inputs, key: str, value: Any) -> Any:
     """What is known of a new node: a table, or plain values."""
     if key == "profile" and is_list_like(value) and not has_options(value):
-        values = value if not isinstance(value, pd.DataFrame) else value.select_dtypes("number")
-        return [None if pd.isna(each) else each for each in np.ravel(values).tolist()]
+        row = value.to_frame().T.infer_objects() if isinstance(value, pd.Series) else value
+        if isinstance(row, pd.DataFrame):
+            # As a table, so that labelled numbers are placed by their labels.
+            return inputs.per_node(key, row.select_dtypes("number").reset_index(drop=True))
+        return [None if pd.isna(each) else each for each in np.ravel(value).tolist()]
     return inputs.per_node(key, value) if is_whole_table(value) else plain(value)
 
 

@@ -31,7 +31,7 @@ class Lists : public Loading {
   const SideData data{{{.type = "disease", .ids = {"D1", "D2"}, .names = {"Gout", "Acne"}},
                        {.type = "mirna",
                         .ids = {"mir-1", "mir-2"},
-                        .features = {3, {1, 2, 3, 3, 4, 5}, {1, 1}},
+                        .features = {3, {1, 2, 3, 3, 4, 5}, {1, 1}, {"a", "b", "c"}},
                         .sequences = {{"ACGT"}, {}},
                         .groups = {{"one"}, {}}},
                        {.type = "gene", .ids = {"EGFR", "KRAS", "TP53"}}},
@@ -73,10 +73,12 @@ TEST_F(Lists, NewNodeTakesGenesFromFileOrList) {
 
 TEST_F(Lists, NewNodeTakesAProfileInAnyLayout) {
   for (const char* file :
-       {"7,NA,9\n", "id\ta\tb\tc\nx\t7\t\t9\n", "7\nNA\n9\n", "a,7\nb,NA\nc,9\n"}) {
+       {"7,NA,9\n", "id\ta\tb\tc\nx\t7\t\t9\n", "7\nNA\n9\n", "a,7\nb,NA\nc,9\n", "C,9\na,7\nb,\n",
+        "id,c,note,b,a\nx,9,fine,NA,7\n", "id,p,q,r\nx,7,,9\n"}) {
     EXPECT_THAT(describe("profile: new.txt", file).node.features, ElementsAre(7, 3, 9)) << file;
   }
   EXPECT_THAT(describe("profile: [7, 8, 9]").node.features, ElementsAre(7, 8, 9));
+  EXPECT_THAT(refusal_of("profile: new.txt", "id,c,b,z\nx,1,2,3\n"), says("feature 'a'"));
   EXPECT_THAT(refusal_of("profile: [7, 8]"), says("3 numbers"));
 }
 

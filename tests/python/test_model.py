@@ -45,7 +45,13 @@ def test_a_new_node_from_genes_or_a_profile(model, study, tables):
 
     gclmi = hgcn.train(study, "gclmi", epochs=20)
     profile = tables["profiles"].loc["m00"]
-    forms = (profile, profile.tolist(), profile.to_numpy(), tables["profiles"].iloc[:1])
+    forms = (
+        profile,
+        profile[::-1],
+        profile.tolist(),
+        profile.to_numpy(),
+        tables["profiles"].iloc[:1],
+    )
     first, *others = (gclmi.predict(new="mirna", id="m", profile=each)["score"] for each in forms)
     assert all(first.equals(other) for other in others)
     with pytest.raises(hgcn.InputError, match="profile"):

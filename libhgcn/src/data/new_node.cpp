@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -36,6 +38,27 @@ std::vector<std::string> read_column(const Setting& source, const TableRequest& 
     cells.emplace_back(table.text(table.width() - 1));
   }
   return cells;
+}
+
+/// The number that is labelled with each of the names.
+std::vector<double> in_order_of(const std::vector<std::string>& names,
+                                const std::vector<std::string>& labels,
+                                const std::vector<double>& numbers, const Setting& source) {
+  std::map<std::string, std::vector<double>> by_label;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    by_label[labels[i]].push_back(numbers[i]);
+  }
+  std::vector<double> ordered;
+  for (const std::string& name : names) {
+    if (by_label[name].size() != 1) {
+      source.fail(
+          fmt::format("expected one value for the study's feature '{}', got {}; give one profile, "
+                      "with NA where a value is missing",
+                      printable(name), by_label[name].size()));
+    }
+    ordered.push_back(by_label[name].front());
+  }
+  return ordered;
 }
 
 class NewNodeReader {
@@ -183,21 +206,37 @@ class NewNodeReader {
 
   /// One row of numbers, with or without a name first, or the last column of several rows.
   std::vector<double> read_numbers(const Setting& source) const {
-    Table table(source,
-                {.columns = {{.names = {nodes_.type}, .nodes = true}},
-                 .rest = true,
-                 .is_known = knows_nothing},
-                place_);
-    const std::size_t width = nodes_.features.width;
-    const bool in_row = table.width() == width || table.width() == width + 1;
+    const TableRequest request{.columns = {{.names = {nodes_.type}, .nodes = true}},
+                               .rest = true,
+                               .is_known = knows_nothing};
+    Table table(source, request, place_);
+    const Features& features = nodes_.features;
+    const std::size_t width = features.width;
+    std::vector<std::string> names(features.names.size());
+    std::ranges::transform(features.names, names.begin(), lower_case);
+    const std::set<std::string> known(names.begin(), names.end());
+    const auto is_feature = [&](std::size_t column) {
+      return known.contains(lower_case(table.header(column)));
+    };
+    std::vector<std::size_t> columns(table.width());
+    std::iota(columns.begin(), columns.end(), 0);
+    const bool named = std::ranges::any_of(columns, is_feature);
+    const bool in_row = named || table.width() == width || table.width() == width + 1;
+    std::erase_if(columns, [&](std::size_t column) {
+      return named ? !is_feature(column) : column + (in_row ? width : 1) < table.width();
+    });
+    std::vector<std::string> labels;
     std::vector<double> numbers;
     while (table.next()) {
-      const std::size_t first = table.width() - (in_row ? width : 1);
-      for (std::size_t column = first; column < table.width(); ++column) {
+      for (const std::size_t column : columns) {
+        labels.push_back(lower_case(named ? table.header(column) : trim(table[0])));
         numbers.push_back(table.number(column).value_or(NAN));
       }
     }
-    return numbers;
+    const bool labelled =
+        (named || table.width() == 2) &&
+        std::ranges::any_of(labels, [&](auto& label) { return known.contains(label); });
+    return labelled && labels != names ? in_order_of(names, labels, numbers, source) : numbers;
   }
 
   void read_profile(const Setting& value) {

@@ -334,6 +334,10 @@ Features read_features(const Setting& source, const NodeIndex& index, Reading& r
       features.present[node] = 1;
     }
   }
+  for (std::size_t column = 1; column <= width && !input.table.header(1).empty(); ++column) {
+    const std::string_view name = input.table.header(column);
+    features.names.push_back(is_text(name) ? std::string(name) : printable(name));
+  }
   fill_missing(features, input.fates);
   input.finish(join, std::ranges::count(features.present, 1));
   return features;

@@ -23,7 +23,9 @@ void check_sizes(const Nodes& nodes) {
   check("ontology terms", nodes.ontology.size());
   check("groups", nodes.groups.size());
   const Features& features = nodes.features;
-  if (features.width < 0 || features.values.size() != nodes.ids.size() * features.width ||
+  if (features.width < 0 ||
+      (!features.names.empty() && std::ssize(features.names) != features.width) ||
+      features.values.size() != nodes.ids.size() * features.width ||
       features.present.size() != (features.width > 0 ? nodes.ids.size() : 0) ||
       !std::ranges::all_of(features.values, [](float value) { return std::isfinite(value); })) {
     throw InputError(fmt::format("expected {} x {} finite features for {}", nodes.size(),

@@ -119,6 +119,9 @@ Features draw_profiles(const Population& nodes, Random random) {
   const double length = std::sqrt(kWidth * (1 + kNoise * kNoise));
   Features features{kWidth, std::vector<float>(nodes.size() * kWidth),
                     std::vector<std::uint8_t>(nodes.size())};
+  for (Index i = 0; i < kWidth; ++i) {
+    features.names.push_back(fmt::format("tissue_{}", i + 1));
+  }
   const Random centres = random.split("centres");
   for (Index node = 0; node < nodes.size(); ++node) {
     features.present[node] = node == 0 || random.uniform() >= kLacking;

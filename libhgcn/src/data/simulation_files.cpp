@@ -78,8 +78,8 @@ Frame node_frame(const Nodes& nodes) {
 Frame profile_frame(const Nodes& nodes) {
   const Features& features = nodes.features;
   Frame frame{{id_column(nodes)}};
-  for (Index i = 0; i < features.width; ++i) {
-    frame.columns.push_back({.name = fmt::format("tissue_{}", i + 1)});
+  for (const std::string& name : features.names) {
+    frame.columns.push_back({.name = name});
   }
   for (Index node = 0; node < nodes.size(); ++node) {
     if (features.present[node] != 0) {

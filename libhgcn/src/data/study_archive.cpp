@@ -76,6 +76,9 @@ void put_nodes(Archive& archive, const std::string& prefix, const Nodes& nodes) 
   put_texts(archive, prefix + "names", nodes.names);
   archive.put(prefix + "features", Element::F32, nodes.features.values);
   archive.put(prefix + "has_features", Element::U8, nodes.features.present);
+  if (!nodes.features.names.empty()) {
+    put_texts(archive, prefix + "feature_names", nodes.features.names);
+  }
   put_lists(archive, prefix + "sequences", nodes.sequences);
   put_lists(archive, prefix + "ontology", nodes.ontology);
   put_lists(archive, prefix + "groups", nodes.groups);
@@ -91,6 +94,9 @@ Nodes get_nodes(const Archive& archive, const std::string& prefix, std::string t
       .sequences = get_lists(archive, prefix + "sequences"),
       .ontology = get_lists(archive, prefix + "ontology"),
       .groups = get_lists(archive, prefix + "groups")};
+  if (archive.arrays.contains(prefix + "feature_names/bytes")) {
+    nodes.features.names = get_texts(archive, prefix + "feature_names");
+  }
   nodes.features.width =
       static_cast<Index>(nodes.features.values.size() / std::max(nodes.size(), 1));
   return nodes;

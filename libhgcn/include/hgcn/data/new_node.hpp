@@ -19,7 +19,8 @@ struct DescribedNode {
 /// - `id`: what to call it.
 /// - `genes` or `targets`: its neighbours in the one network that joins its type to a further type.
 ///   If there are several, each type's own name is the key.
-/// - `profile`: as many numbers as its type's features, in their order, in a row or a column.
+/// - `profile`: a number for each of its type's features, in a row or a column. They are placed by
+///   name if the file labels them as the study does, and otherwise taken in the study's order.
 /// - `sequence`, `ontology` (tree numbers) and `groups`.
 ///
 /// Each value is a list of plain values, or a file's entry. For the last three, a lone value that

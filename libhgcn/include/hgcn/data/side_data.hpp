@@ -34,6 +34,8 @@ struct Features {
   std::vector<float> values;
   /// One 0 or 1 a node.
   std::vector<std::uint8_t> present;
+  /// The headers of the columns: none, or `width` of them.
+  std::vector<std::string> names;
 };
 
 /// Any number of texts for each node; empty as a whole if the type has no data of that kind.
