@@ -195,9 +195,10 @@ class DelimitedRecords : public Records {
     whole_lines_ = known;
     for (bool more = true; more && whole_lines_ == known;) {
       if (std::ssize(buffer_) > limits::kRecordBytes) {
-        fail(line_ + 1, fmt::format("a line or quoted cell is longer than the limit of {} MiB; is "
-                                    "this a table, and is every quote closed?",
-                                    limits::kRecordBytes >> 20U));
+        fail(known > 0 ? line_ : line_ + 1,
+             fmt::format("a line or quoted cell is longer than the limit of {} MiB; is "
+                         "this a table, and is every quote closed?",
+                         limits::kRecordBytes >> 20U));
       }
       more = bytes_->append_to(buffer_, std::max(kReadBytes, buffer_.size() / 2));
       if (!more && buffer_.size() > known && !ends_line(buffer_.back())) {
