@@ -274,11 +274,10 @@ TEST_F(Studies, FramesReadAsFilesDo) {
 
 TEST_F(Studies, ConfigsReadAsPeopleTypeThem) {
   folder.write("my links.csv", "disease,mirna,score\nd1,m1,0.01\nd2,m1,0\n");
-  for (const std::string end : {"\r\n", "\r"}) {
-    EXPECT_EQ(links_of(load("\ufefflinks:" + end + "  file: ./my links.csv" + end +
-                            "  columns: ['1', 2]" + end + "  where: score > 1e-3")
-                           .study),
-              Texts{"d1 m1"});
+  for (const char* config :
+       {"\ufefflinks:\r\n  file: ./my links.csv\r\n  where: score > 1e-3\r\n",
+        "links:\r  file: my links.csv\r  columns: ['1', 2]\r  where: score > 1e-3"}) {
+    EXPECT_EQ(links_of(load(config).study), Texts{"d1 m1"});
   }
   EXPECT_THAT(refusal("links: a\nrequire:\u00a0gene\n"), says("config:2", "non-breaking"));
 }

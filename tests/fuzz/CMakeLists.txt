@@ -18,7 +18,7 @@ add_link_options(-fsanitize=fuzzer ${sanitizers})
 set(HGCN_WITH_ARCHIVES ON)
 set(library ${PROJECT_SOURCE_DIR}/../../libhgcn)
 add_library(hgcn STATIC)
-target_include_directories(hgcn PUBLIC ${library}/include .. PRIVATE ${library}/src)
+target_include_directories(hgcn PUBLIC ${library}/include PRIVATE ${library}/src)
 target_link_libraries(hgcn PUBLIC fmt::fmt Iconv::Iconv OpenMP::OpenMP_CXX
   nlohmann_json::nlohmann_json
   pugixml::pugixml yaml-cpp::yaml-cpp ZLIB::ZLIB ${LIBZIP_LIBRARY})

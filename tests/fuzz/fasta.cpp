@@ -1,6 +1,6 @@
 #include <string>
 
-#include "fuzz/harness.hpp"
+#include "harness.hpp"
 #include "hgcn/io/yaml.hpp"
 
 namespace hgcn::fuzz {

@@ -1,17 +1,17 @@
-#include "fuzz/harness.hpp"
+#include "harness.hpp"
 
 #include <cstdio>
 #include <cstdlib>
 
 #include <nlohmann/json.hpp>
 
+#include "../support/files.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/data/identifiers.hpp"
 #include "hgcn/data/load.hpp"
 #include "hgcn/io/cells.hpp"
 #include "hgcn/io/table.hpp"
 #include "hgcn/io/table_writer.hpp"
-#include "support/files.hpp"
 
 namespace hgcn::fuzz {
 namespace {

@@ -1,7 +1,7 @@
 #include <iterator>
 #include <string>
 
-#include "fuzz/harness.hpp"
+#include "harness.hpp"
 #include "hgcn/core/text.hpp"
 #include "hgcn/data/identifiers.hpp"
 #include "hgcn/data/simulate.hpp"

@@ -1,7 +1,7 @@
 #include <array>
 #include <vector>
 
-#include "fuzz/harness.hpp"
+#include "harness.hpp"
 #include "hgcn/io/yaml.hpp"
 
 namespace hgcn::fuzz {

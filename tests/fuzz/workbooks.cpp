@@ -1,9 +1,9 @@
 #include <array>
 
-#include "fuzz/harness.hpp"
+#include "../support/archives.hpp"
+#include "harness.hpp"
 #include "hgcn/core/text.hpp"
 #include "hgcn/io/yaml.hpp"
-#include "support/archives.hpp"
 
 namespace hgcn::fuzz {
 

@@ -202,7 +202,7 @@ Join IdentifierColumn::join(const NodeIndex& index, Stems stems) const {
 
 Setting map_of(const Setting& source, const std::vector<std::string>& types,
                const std::string& type) {
-  const Setting map = file_option(source, "map");
+  Setting map = file_option(source, "map");
   if (!map.given() || (map.is_map() && !map["file"].given())) {
     map.allow_keys(types);
     return map[type];

@@ -101,7 +101,8 @@ struct QuotedRecord {
     for (std::size_t at = 0; std::ssize(ends) <= limits::kColumns; ++at) {
       const std::size_t opening = separator == ' ' ? at : rest.find_first_not_of(' ', at);
       const bool quoted = rest[opening] == '"';
-      if (quoted && !read_quoted(rest, at = opening + 1)) {
+      at = quoted ? opening + 1 : at;
+      if (quoted && !read_quoted(rest, at)) {
         fault = Fault::Unclosed;
         return;
       }
@@ -125,8 +126,11 @@ struct QuotedRecord {
  private:
   bool read_quoted(std::string_view rest, std::size_t& at) {
     for (; at < rest.size(); ++at) {
-      if (rest[at] == '"' && rest[++at] != '"') {
-        return true;
+      if (rest[at] == '"') {
+        ++at;
+        if (rest[at] != '"') {
+          return true;
+        }
       }
       inner_lines += ends_line(rest[at]) && !(rest[at] == '\n' && rest[at - 1] == '\r');
       text += rest[at];

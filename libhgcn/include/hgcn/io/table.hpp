@@ -94,11 +94,11 @@ class Table {
 
   /// Moves to the next row; false at the end. A table without rows is an error.
   bool next() {
-    if (next_ == batch_.size() && !read_batch()) {
-      return false;
+    const bool more = next_ < batch_.size() || read_batch();
+    if (more) {
+      row_ = batch_[next_++];
     }
-    row_ = batch_[next_++];
-    return true;
+    return more;
   }
 
   /// How many columns were found: the wanted ones in order, then the rest, then `column_keys`.
