@@ -169,10 +169,14 @@ Channels::Channels(Study study, const SideEvidence& evidence,
     : study_(std::move(study)), chance_(study_) {
   add(std::make_unique<Popularity>(study_, chance_));
   add(std::make_unique<Traits>(all_traits(study_, evidence)));
-  for (const auto* similarities : {&by_links, &evidence.similarities}) {
-    for (const Similarity& similarity : *similarities) {
-      add(std::make_unique<Votes>(study_, chance_, similarity));
-    }
+  std::vector<Similarity> similarities = by_links;
+  std::ranges::copy(evidence.similarities, std::back_inserter(similarities));
+  std::vector<std::unique_ptr<Source>> votes(similarities.size());
+  parallel_for(std::ssize(votes), [&](std::int64_t i) {
+    votes[i] = std::make_unique<Votes>(study_, chance_, similarities[i]);
+  });
+  for (std::unique_ptr<Source>& source : votes) {
+    add(std::move(source));
   }
   for (const std::string& type : evidence.plan.shared_types) {
     add(std::make_unique<SharedNeighbours>(study_.side_data(), type));

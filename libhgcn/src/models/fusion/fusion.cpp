@@ -14,13 +14,24 @@ namespace hgcn {
 namespace fusion {
 namespace {
 
-std::vector<Index> to_nodes(const at::Tensor& nodes, Index count) {
-  const at::Tensor plain = nodes.to(at::kCPU, at::kLong).contiguous();
-  const std::span values(plain.const_data_ptr<std::int64_t>(), plain.numel());
-  if (std::ranges::any_of(values, [&](std::int64_t node) { return node < 0 || node >= count; })) {
+Index checked_node(std::int64_t node, Index count) {
+  if (node < 0 || node >= count) {
     throw InputError(fmt::format("a node index lies outside 0 to {}", count - 1));
   }
-  return {values.begin(), values.end()};
+  return static_cast<Index>(node);
+}
+
+template <class Value>
+std::span<const Value> values_of(const at::Tensor& contiguous) {
+  return {contiguous.const_data_ptr<Value>(), static_cast<std::size_t>(contiguous.numel())};
+}
+
+std::vector<Index> to_nodes(const at::Tensor& nodes, Index count) {
+  const at::Tensor plain = nodes.to(at::kCPU, at::kLong).contiguous();
+  std::vector<Index> list(plain.numel());
+  std::ranges::transform(values_of<std::int64_t>(plain), list.begin(),
+                         [&](std::int64_t node) { return checked_node(node, count); });
+  return list;
 }
 
 void save_similarity(const Similarity& similarity, State& state) {
@@ -35,13 +46,17 @@ void save_similarity(const Similarity& similarity, State& state) {
 
 Similarity load_similarity(const Label& label, const Study& study, const State& state) {
   const Index count = study.nodes(label.side).size();
-  const at::Tensor nodes =
-      expect(state, label.key() + ".neighbours", {count, neighbour_count(count)}, at::kInt);
-  const std::vector<float> values =
-      to_floats(expect(state, label.key() + ".similarities", nodes.sizes()));
-  std::vector<Neighbour> table(values.size());
-  std::ranges::transform(to_nodes(nodes, count), values, table.begin(),
-                         [](Index node, float value) { return Neighbour{node, value}; });
+  const auto part = [&](const char* name, at::ScalarType type) {
+    return expect(state, label.key() + name, {count, neighbour_count(count)}, type)
+        .cpu()
+        .contiguous();
+  };
+  const at::Tensor nodes = part(".neighbours", at::kInt);
+  const at::Tensor values = part(".similarities", at::kFloat);
+  std::vector<Neighbour> table(nodes.numel());
+  std::ranges::transform(
+      values_of<Index>(nodes), values_of<float>(values), table.begin(),
+      [&](Index node, float value) { return Neighbour{checked_node(node, count), value}; });
   return {label, std::make_shared<const Neighbours>(std::move(table), nodes.size(1))};
 }
 
