@@ -18,7 +18,7 @@ dependencies:
   - libzip=1
   - nlohmann_json=3
   - pugixml=1
-  - pytorch=2.14.1=cpu*
+  - pytorch 2.14.1.* cpu*
   - xxhash=0.8
   - yaml-cpp=0.8
   - zlib=1
