@@ -11,5 +11,5 @@ data:
 model: {name: hgcnmda, node2vec: {dimensions: 128}, centre: false, filter: gcn, layers: 2,
         width: 32, negatives: farthest, negative_ratio: 1, epochs: 100, learning_rate: 0.001,
         l2: 5e-4, anneal: false}
-compare: [imcmda, glnmda, spm, {name: hgcnmda, label: hgcnmda (defaults)}]
+compare: [imcmda, glnmda, spm]
 evaluation: {split: links, folds: 5, negatives: farthest}
