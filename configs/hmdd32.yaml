@@ -1,4 +1,4 @@
-# Fusion on HMDD v3.2: train on the links up to PubMed identifier 27,000,000 and foresee the later ones.
+# Fusion on HMDD v3.2: train on the links up to a cut-off and foresee the later ones.
 # PubMed identifiers grow with time, so a link's first one serves as its date. links.tsv has
 # the columns `mirna`, `mesh_id`, `disease` and `first_pmid`; `make data` fetches MeSH and miRBase.
 data:
