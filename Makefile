@@ -3,6 +3,9 @@ ENV := $(CURDIR)/.conda
 JOBS ?= $(shell nproc)
 USER_PATH := $(PATH)
 export PATH := $(ENV)/bin:$(PATH)
+# With these, ccache serves one build folder from another, such as the one that pip makes.
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_SLOPPINESS := locale
 
 .PHONY: build command demo reproduce test data release-check lint docs clean benchmark scaling
 
