@@ -14,6 +14,26 @@
 #include "report/support.hpp"
 
 namespace hgcn {
+
+/// The order of one side's nodes by their number of links.
+struct PopularityOrder {
+  PopularityOrder(const Study& study, Side side)
+      : nodes(by_popularity(study, side)), position(nodes.size()), ahead(nodes.size()) {
+    const Adjacency& partners = study.partners(side);
+    for (Index place = 0; place < std::ssize(nodes); ++place) {
+      const Index node = nodes[place];
+      const bool tied = place > 0 && partners.degree(node) == partners.degree(nodes[place - 1]);
+      position[node] = place;
+      ahead[node] = tied ? ahead[nodes[place - 1]] : place;
+    }
+  }
+
+  std::vector<Index> nodes;
+  /// For each node, its place in `nodes`, and how many have more links.
+  std::vector<Index> position;
+  std::vector<Index> ahead;
+};
+
 namespace {
 
 /// Scores held at a time.
@@ -53,29 +73,10 @@ struct Block {
   at::Tensor members;
 };
 
-/// The order of one side's nodes by their number of links.
-struct Popularity {
-  Popularity(const Study& study, Side side)
-      : nodes(by_popularity(study, side)), position(nodes.size()), ahead(nodes.size()) {
-    const Adjacency& partners = study.partners(side);
-    for (Index place = 0; place < std::ssize(nodes); ++place) {
-      const Index node = nodes[place];
-      const bool tied = place > 0 && partners.degree(node) == partners.degree(nodes[place - 1]);
-      position[node] = place;
-      ahead[node] = tied ? ahead[nodes[place - 1]] : place;
-    }
-  }
-
-  std::vector<Index> nodes;
-  /// For each node, its place in `nodes`, and how many have more links.
-  std::vector<Index> position;
-  std::vector<Index> ahead;
-};
-
 /// The ranking of one query node: row `row` of a block, less the sorted partners in `excluded`.
 class QueryRanking {
  public:
-  QueryRanking(const Block& block, std::int64_t row, const Popularity& popularity,
+  QueryRanking(const Block& block, std::int64_t row, const PopularityOrder& popularity,
                std::span<const Index> excluded)
       : block_(block), row_(row), popularity_(popularity), excluded_(excluded) {
     scores_ = block.scores.const_data_ptr<float>() + row * size();
@@ -150,7 +151,7 @@ class QueryRanking {
 
   const Block& block_;
   std::int64_t row_;
-  const Popularity& popularity_;
+  const PopularityOrder& popularity_;
   std::span<const Index> excluded_;
   const float* scores_ = nullptr;
   std::vector<double> keys_;
@@ -166,7 +167,7 @@ std::int64_t at_most(int count, std::int64_t available) {
 struct Ranker::Parts {
   const Model& model;
   RankOptions options;
-  Popularity popularity;
+  PopularityOrder popularity;
   Support support;
   bool has_ranges;
 
@@ -200,7 +201,7 @@ struct Ranker::Parts {
 
 Ranker::Ranker(const Model& model, const RankOptions& options)
     : parts_(new Parts{
-          model, options, Popularity(model.study(), other(options.side)),
+          model, options, PopularityOrder(model.study(), other(options.side)),
           Support(model, options.details),
           options.details && model.score_members(at::arange(1), at::arange(1)).has_value()}) {}
 
