@@ -46,7 +46,7 @@ benchmark: build .cache/peers/.created
 	PYTHONPATH=build/python .cache/peers/bin/python -m benchmarks.compare $(ARGS)
 
 scaling: build
-	PYTHONPATH=build/python python -m benchmarks.scaling $(ARGS)
+	PYTHONPATH="$(CURDIR)/build/python" python -m benchmarks.scaling $(ARGS)
 
 clean:
 	rm -rf build build-*
