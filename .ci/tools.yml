@@ -7,4 +7,5 @@ dependencies:
   - clang-tools=22
   - llvm-openmp
   - mypy=2
+  - python=3.13
   - ruff=0.16
