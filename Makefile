@@ -35,7 +35,8 @@ data: .conda/.created
 release-check: build
 	python -m pytest -m release
 
-lint: build/build.ninja .cache/lint/.created
+lint: build/build.ninja .cache/lint/.created .cache/mypy/.created
+	.cache/mypy/bin/mypy
 	scripts/lint.sh "$(CURDIR)/.cache/lint" "$(ENV)"
 
 docs: command
@@ -55,6 +56,12 @@ clean:
 .cache/lint/.created: .ci/tools.yml
 .conda/.created .cache/lint/.created:
 	PATH="$(USER_PATH)" scripts/create_env.sh $< "$(CURDIR)/$(@D)"
+	touch $@
+
+# mypy can only parse the environment's packages under the same version of Python.
+.cache/mypy/.created: .conda/.created
+	python -m venv --clear --system-site-packages $(@D)
+	$(@D)/bin/pip install --quiet 'mypy==2.3.*'
 	touch $@
 
 # The peers share the environment's Torch. PecanPy's own list of dependencies would downgrade NumPy.

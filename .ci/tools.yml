@@ -6,6 +6,4 @@ dependencies:
   - clang-22
   - clang-tools=22
   - llvm-openmp
-  - mypy=2
-  - python=3.13
   - ruff=0.16

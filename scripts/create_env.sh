@@ -7,7 +7,7 @@ prefix=$2
 for tool in micromamba mamba conda; do
   if command -v "$tool" > /dev/null; then
     echo "Creating $prefix with $tool" >&2
-    exec "$tool" env create --yes --quiet --prefix "$prefix" --file "$file"
+    exec "$tool" env create --yes --prefix "$prefix" --file "$file"
   fi
 done
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format, lint and types of all code: lint.sh TOOLS_PREFIX ENV_PREFIX
+# Checks the format and lint of all code: lint.sh TOOLS_PREFIX ENV_PREFIX
 set -euo pipefail
 tools=$1/bin
 env=$2
@@ -18,7 +18,6 @@ units() {
 sources '*.cpp' '*.hpp' | xargs -0 "$tools/clang-format" --dry-run --Werror
 "$tools/ruff" format --check
 "$tools/ruff" check
-"$tools/mypy" --python-executable "$env/bin/python"
 
 # clang has to read the same standard library as the environment's g++.
 target=$("$env/bin/g++" -dumpmachine)
@@ -27,4 +26,4 @@ units | xargs -d '\n' -n 1 -P "$(nproc)" "$tools/clang-tidy" -p build --config-f
   --extra-arg=--sysroot="$env/$target/sysroot" --extra-arg=-Wno-unused-command-line-argument \
   --extra-arg=-idirafter"$env/include" --extra-arg=-fno-caret-diagnostics \
   --extra-arg=-I"$PWD/tests" --extra-arg=-I"$PWD/libhgcn/src"
-echo "Format, lint and types are clean."
+echo "Format and lint are clean."
