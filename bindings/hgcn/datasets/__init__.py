@@ -127,7 +127,8 @@ class _Downloader:
             self._reachable = False
             return unreachable
         except requests.HTTPError as error:
-            return f"the server answered {error.response.status_code}"
+            status = "with an error" if error.response is None else error.response.status_code
+            return f"the server answered {status}"
         except requests.RequestException as error:
             return f"the download broke off: {error}"
         except DownloadError as error:
