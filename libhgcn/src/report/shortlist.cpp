@@ -20,7 +20,7 @@ auto numbers(Value RankedPair::* field) {
 }
 
 template <class Code>
-auto codes(Code code) {
+auto codes(const Code& code) {
   return [code](std::span<const RankedPair> candidates, Column& column) {
     column.codes.resize(candidates.size());
     std::ranges::transform(candidates, column.codes.begin(), code);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -289,8 +290,8 @@ std::string line_chart(const std::string& title, const Axis& x, const Axis& y,
   canvas.text(-(kPlotTop + kBottom) / 2, kMargin + 6, shortened(y.label, kPlotHeight), "middle",
               kInk, R"svg( transform="rotate(-90)")svg");
   // The first line is the one that matters most, so it lies on top.
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    draw_line(canvas, *line, x_scale, y_scale, !x.categories.empty());
+  for (const auto& line : std::views::reverse(lines)) {
+    draw_line(canvas, line, x_scale, y_scale, !x.categories.empty());
   }
   return canvas.finish(title, draw_legend(canvas, lines, kBottom + kAxisHeight + kMargin));
 }
