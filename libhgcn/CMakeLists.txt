@@ -9,7 +9,8 @@ target_include_directories(hgcn
 target_include_directories(hgcn SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(hgcn
   PUBLIC hgcn::torch $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-  PRIVATE fmt::fmt yaml-cpp::yaml-cpp hwy::hwy ZLIB::ZLIB Iconv::Iconv OpenMP::OpenMP_CXX)
+  PRIVATE fmt::fmt yaml-cpp::yaml-cpp hwy::hwy ZLIB::ZLIB Iconv::Iconv OpenMP::OpenMP_CXX
+          ${CMAKE_DL_LIBS})
 # Dependencies that are linked statically must not meet the copies inside Torch.
 target_link_options(hgcn PRIVATE LINKER:--exclude-libs,ALL)
 if(HGCN_WITH_ARCHIVES)

@@ -1,5 +1,6 @@
 """hgcn, through its public Python calls."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -70,11 +71,12 @@ def hgcnmda_epoch(settings: Settings) -> Outcome:
 
 
 def cross_validate(
-    settings: Settings, study: hgcn.Study, model: dict[str, Any], repeats: int
+    settings: Settings, read: Callable[[Settings], hgcn.Study], model: dict[str, Any], repeats: int
 ) -> Outcome:
     """Also leaves the folds for the peers."""
     options = {"folds": workload.FOLDS, **run_settings(settings)}
-    hgcn.evaluate(study, [{**model, "epochs": 1}], **options)  # Starts the device.
+    hgcn.evaluate(read(settings), [{**model, "epochs": 1}], **options)  # Starts the device.
+    study = read(settings)  # Anew, since a study keeps the graphs that fits have prepared.
     seconds, result = timed(lambda: hgcn.evaluate(study, [model], repeats=repeats, **options))
     folds = result.folds.groupby(["repeat", "fold"])
     settings.save("folds", [positions(study, study.types, fold) for _, fold in folds])
@@ -88,12 +90,12 @@ def positions(study: hgcn.Study, types: tuple[str, str], pairs: pd.DataFrame) ->
 
 
 def hgcnmda_folds(settings: Settings) -> Outcome:
-    return cross_validate(settings, hgcnmda_study(settings), hgcnmda_model(settings), 1)
+    return cross_validate(settings, hgcnmda_study, hgcnmda_model(settings), 1)
 
 
 def gclmi_folds(settings: Settings) -> Outcome:
     model = {"name": "gclmi", **workload.gclmi_options()}
-    return cross_validate(settings, gclmi_study(settings), model, workload.gclmi_repeats(settings))
+    return cross_validate(settings, gclmi_study, model, workload.gclmi_repeats(settings))
 
 
 def node2vec(settings: Settings, p: float, q: float) -> Outcome:

@@ -10,11 +10,13 @@
 #include <nlohmann/json.hpp>
 
 #include "cuda/stand_in.hpp"
+#include "hgcn/core/error.hpp"
 #include "hgcn/data/simulate.hpp"
 #include "hgcn/eval/comparison.hpp"
 #include "hgcn/eval/metrics.hpp"
 #include "hgcn/eval/splits.hpp"
 #include "hgcn/models/negatives.hpp"
+#include "hgcn/models/training.hpp"
 #include "hgcn/nn/gclmi.hpp"
 #include "hgcn/nn/hgcnmda.hpp"
 #include "hgcn/ops/graph.hpp"
@@ -261,6 +263,61 @@ TEST(Cuda, CrossValidationEndsAtTheAurocOfTheCpu) {
       return models[i].overall.metrics.at("auroc").mean;
     };
     EXPECT_NEAR(auroc(actual), auroc(expected), 0.02) << expected[i].spec.name();
+  }
+}
+
+TEST_P(OnDevice, ReplayedEpochsEqualLaunchedOnes) {
+  const auto train = [&](bool replay) {
+    const at::Tensor weight = noise({50}, device()).requires_grad_();
+    const at::Generator generator = make_generator(Random(3), device());
+    const auto error = [&](int /*epoch*/) {
+      return weight.sub(at::rand({50}, generator, weight.options())).square().mean();
+    };
+    const TrainingCurves curves = minimise(
+        {weight}, error, {.epochs = 70, .learning_rate = 0.1, .l2 = 0.01, .anneal = true},
+        Context(), {.replay = replay ? std::optional(std::vector{generator}) : std::nullopt});
+    return std::pair(curves, to_floats(weight));
+  };
+  EXPECT_EQ(train(true), train(false));
+}
+
+TEST_P(OnDevice, AFitThatFailsLeavesTheDeviceUsable) {
+  const at::Tensor weight = noise({5}, device()).requires_grad_();
+  const auto train = [&](int failing_call) {
+    int calls = 0;
+    const auto error = [&](int /*epoch*/) {
+      const at::Tensor value = weight.square().sum();
+      return ++calls == failing_call ? throw Error("failed") : value;
+    };
+    return minimise({weight}, error, {.epochs = 5}, Context(),
+                    {.replay = std::vector<at::Generator>()});
+  };
+  // On a GPU the second call is the one that is recorded.
+  EXPECT_THROW(train(1), Error);
+  EXPECT_THROW(train(2), Error);
+  const std::vector<float> errors = train(0).at("error");
+  EXPECT_LT(errors.back(), errors.front());
+}
+
+TEST(Cuda, FoldsSideBySideEqualFoldsInTurn) {
+  if (!real_device()) {
+    GTEST_SKIP() << "there is no CUDA GPU";
+  }
+  const Json hard = {{"filter", "chebyshev"}, {"dropout", 0.3}, {"negatives", "farthest"}};
+  const auto run_on = [&](int threads) {
+    return cross_validate(small_study(),
+                          {brief({"hgcnmda", hard}), brief("gclmi", 40), brief(kDefaultModel, 40)},
+                          {.repeats = 3}, {.threads = threads, .device = real_device()->str()})
+        .models;
+  };
+  const auto expected = run_on(1);
+  const auto actual = run_on(8);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    const auto aurocs = [&](const auto& models) {
+      return at::tensor(models[i].overall.metrics.at("auroc").folds, at::kDouble);
+    };
+    SCOPED_TRACE(expected[i].spec.name());
+    expect_close(aurocs(actual), aurocs(expected));
   }
 }
 

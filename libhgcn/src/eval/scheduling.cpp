@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include <ATen/DeviceAccelerator.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -22,6 +23,8 @@ constexpr std::int64_t kLargeNodeCount = 15000;
 constexpr double kFitBaseBytes = 256e6;
 constexpr double kFitBytesPerNodeSquared = 16;
 constexpr double kFitBytesPerNetworkNode = 4096;
+/// CUDA feeds its streams through this many queues.
+constexpr double kMostFitsOnGpu = 8;
 
 /// Passes on cancellation, and each note once. Fits are too many and too short for a bar each.
 class FitMonitor : public Monitor {
@@ -48,13 +51,18 @@ class FitMonitor : public Monitor {
   std::set<std::string> noted_;
 };
 
-int fits_that_fit(const Study& study) {
+int fits_that_fit(const Study& study, at::Device device) {
   const double nodes = study.rows() + study.columns();
   double bytes = kFitBaseBytes + kFitBytesPerNodeSquared * nodes * nodes;
   for (const Nodes& further : study.side_data().further_types()) {
     bytes += kFitBytesPerNetworkNode * further.size();
   }
-  return static_cast<int>(std::clamp<double>(available_memory() / bytes, 1, thread_count()));
+  double fits = available_memory() / bytes;
+  if (!device.is_cpu()) {
+    const double free = at::accelerator::getMemoryInfo(device.index()).first;
+    fits = std::min({fits, free / bytes, kMostFitsOnGpu});
+  }
+  return static_cast<int>(std::clamp<double>(fits, 1, thread_count()));
 }
 
 void prepare_models(const Study& study, const std::vector<Job>& jobs, Context context) {
@@ -76,12 +84,12 @@ void run_side_by_side(const Study& study, const std::vector<Job>& jobs, const Jo
   quiet.monitor = &monitor;
   const JobRunner runner(study);
   const auto run = [&](std::int64_t i) { done(i, runner.run(jobs[i], quiet)); };
-  if (is_large(study) || !resolve_device(context.device).is_cpu()) {
+  if (is_large(study)) {
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       run(i);
     }
   } else {
-    const ThreadLimit lanes(fits_that_fit(study));
+    const ThreadLimit lanes(fits_that_fit(study, resolve_device(context.device)));
     parallel_for(std::ssize(jobs), run);
   }
 }

@@ -2,9 +2,8 @@
 
 #include <cmath>
 
-#include <torch/nn/module.h>
-
 #include "hgcn/core/memory.hpp"
+#include "hgcn/nn/layers.hpp"
 #include "hgcn/ops/rows.hpp"
 
 namespace hgcn {
@@ -52,10 +51,22 @@ at::Tensor EmbeddingModel::score_embedding(const at::Tensor& embedding, Side sid
                             : decoded_rows_.mv(embedding);
 }
 
-Batch::Batch(const PairIndex& links, const PairIndex& negatives)
-    : pairs{at::cat({links.rows, negatives.rows}), at::cat({links.columns, negatives.columns})},
-      labels(at::zeros({pairs.size()}, links.rows.options().dtype(at::kFloat))) {
-  labels.slice(0, 0, links.size()).fill_(1);
+at::Tensor Batch::score(const nn::BilinearDecoderImpl& decoder, const Embeddings& nodes,
+                        const PairIndex& negatives) {
+  const PairIndex pairs{at::cat({links_.rows, negatives.rows}),
+                        at::cat({links_.columns, negatives.columns})};
+  if (!labels_.defined() || labels_.size(0) != pairs.size()) {
+    labels_ = at::zeros({pairs.size()}, nodes.rows.options());
+    labels_.slice(0, 0, links_.size()).fill_(1);
+  }
+  // A GPU scores every pair in less time than it gathers the embeddings of as many numbers.
+  const std::int64_t columns = nodes.columns.size(0);
+  if (!nodes.rows.is_cpu() && nodes.rows.size(0) * columns <= pairs.size() * nodes.rows.size(1)) {
+    return decoder.forward(nodes.rows, nodes.columns)
+        .view(-1)
+        .index_select(0, pairs.columns.add(pairs.rows, columns));
+  }
+  return decoder.forward(nodes.rows, nodes.columns, pairs);
 }
 
 std::int64_t negative_count(const Study& study, double ratio) {

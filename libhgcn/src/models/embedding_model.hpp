@@ -7,6 +7,9 @@ class Module;
 }
 
 namespace hgcn {
+namespace nn {
+class BilinearDecoderImpl;
+}
 
 /// What HGCNMDA and GCLMI share once fitted: node embeddings, a bilinear decoder, and the weights
 /// of the network that gave them. Scoring needs only the first two, so a loaded model answers at
@@ -37,12 +40,20 @@ class EmbeddingModel : public Model {
   at::Tensor decoded_rows_;
 };
 
-/// The links followed by `negatives`, and their labels 1 and 0.
-struct Batch {
-  Batch(const PairIndex& links, const PairIndex& negatives);
+/// An epoch's examples: the links, which stay, followed by negatives, which are redrawn.
+class Batch {
+ public:
+  explicit Batch(PairIndex links) : links_(std::move(links)) {}
 
-  PairIndex pairs;
-  at::Tensor labels;
+  /// The decoder's scores for the links and these negatives.
+  at::Tensor score(const nn::BilinearDecoderImpl& decoder, const Embeddings& nodes,
+                   const PairIndex& negatives);
+  /// 1 or 0 for each of the last scores.
+  const at::Tensor& labels() const { return labels_; }
+
+ private:
+  PairIndex links_;
+  at::Tensor labels_;
 };
 
 /// `ratio` times the study's links, and at least one unless the ratio is 0. Throws `InputError` if

@@ -92,19 +92,18 @@ class GclmiModel : public EmbeddingModel {
     nn::Gclmi network(size, context.random.split("weights"));
     network->to(device());
 
-    const PairIndex links = to_tensor(study().links()).to(device());
+    Batch batch(to_tensor(study().links()).to(device()));
     UniformNegatives negatives(study(), context.random.split("negatives"), device());
     const std::int64_t count = negative_count(study(), options_.negative_ratio);
     const auto root_mean_square = [&](int /*epoch*/) {
       // Keeps the root's gradient finite at a perfect fit.
       constexpr double kSmallestError = 1e-12;
-      const Batch batch(links, negatives.draw(count));
-      return at::mse_loss(network->forward(inputs, batch.pairs), batch.labels)
-          .clamp_min(kSmallestError)
-          .sqrt();
+      const at::Tensor scores =
+          batch.score(*network->decoder, network->encode(inputs), negatives.draw(count));
+      return at::mse_loss(scores, batch.labels()).clamp_min(kSmallestError).sqrt();
     };
-    TrainingCurves curves =
-        minimise(network->parameters(), root_mean_square, options_.training, context.run);
+    TrainingCurves curves = minimise(network->parameters(), root_mean_square, options_.training,
+                                     context.run, {.replay = std::vector{negatives.generator()}});
     keep(*network, network->encode(inputs), std::move(curves));
   }
 

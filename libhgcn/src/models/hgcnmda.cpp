@@ -181,19 +181,25 @@ class HgcnmdaModel : public EmbeddingModel {
     return nn::Hgcnmda(inputs, shape, random);
   }
 
-  /// Draws one epoch's negatives, given that epoch's embeddings.
-  std::function<PairIndex(const Embeddings&)> sampler(const PairIndex& links, Random random) const {
+  struct Sampler {
+    /// One epoch's negatives, given that epoch's embeddings.
+    std::function<PairIndex(const Embeddings&)> draw;
+    std::vector<at::Generator> generators;
+  };
+
+  Sampler make_sampler(const PairIndex& links, Random random) const {
     const std::int64_t count = negative_count(study(), options_.negative_ratio);
     if (options_.negatives == Negatives::Uniform) {
-      return [uniform = UniformNegatives(study(), random, device()),
-              count](const Embeddings&) mutable { return uniform.draw(count); };
+      UniformNegatives uniform(study(), random, device());
+      return {[uniform, count](const Embeddings&) mutable { return uniform.draw(count); },
+              {uniform.generator()}};
     }
     const FarthestNegatives farthest(warm_nodes(study(), Side::Rows),
                                      warm_nodes(study(), Side::Columns),
                                      study().partners(Side::Rows), device());
     const FarthestRule rule =
         options_.negatives == Negatives::Farthest ? FarthestRule::Length : FarthestRule::FromMean;
-    return [=](const Embeddings& nodes) { return farthest.find(nodes, links, rule, count); };
+    return {[=](const Embeddings& nodes) { return farthest.find(nodes, links, rule, count); }};
   }
 
   void learn(const FitContext& context) override {
@@ -209,15 +215,18 @@ class HgcnmdaModel : public EmbeddingModel {
     });
 
     const PairIndex links = to_tensor(study().links()).to(device());
-    auto draw = sampler(links, context.random.split("negatives"));
+    Sampler sampler = make_sampler(links, context.random.split("negatives"));
+    if (options_.shape.dropout > 0) {
+      sampler.generators.push_back(network->dropout_generator());
+    }
+    Batch batch(links);
     const auto cross_entropy = [&](int /*epoch*/) {
       const Embeddings nodes = network->encode(inputs);
-      const Batch batch(links, draw(nodes));
-      return at::binary_cross_entropy_with_logits(
-          network->decoder->forward(nodes.rows, nodes.columns, batch.pairs), batch.labels);
+      const at::Tensor logits = batch.score(*network->decoder, nodes, sampler.draw(nodes));
+      return at::binary_cross_entropy_with_logits(logits, batch.labels());
     };
-    TrainingCurves curves =
-        minimise(network->parameters(), cross_entropy, options_.training, context.run);
+    TrainingCurves curves = minimise(network->parameters(), cross_entropy, options_.training,
+                                     context.run, {.replay = sampler.generators});
 
     network->eval();
     keep(*network, network->encode(inputs), std::move(curves),

@@ -4,9 +4,11 @@
 #include <numbers>
 
 #include <ATen/core/grad_mode.h>
+#include <ATen/ops/_foreach_norm.h>
 #include <ATen/ops/_fused_adam.h>
 #include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/stack.h>
+#include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
 #include <fmt/format.h>
@@ -14,6 +16,7 @@
 
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/options.hpp"
+#include "ops/repetition.hpp"
 
 namespace hgcn {
 namespace {
@@ -33,7 +36,7 @@ class FusedAdam {
     }
   }
 
-  void step(std::vector<at::Tensor> gradients, double rate) {
+  void step(std::vector<at::Tensor> gradients, const at::Tensor& rate) {
     constexpr double kBeta1 = 0.9;
     constexpr double kBeta2 = 0.999;
     constexpr double kEpsilon = 1e-8;
@@ -60,19 +63,16 @@ class FusedAdam {
   bool decoupled_;
 };
 
-at::Tensor sum_of_squares(const std::vector<at::Tensor>& parameters) {
-  std::vector<at::Tensor> sums;
-  for (const at::Tensor& parameter : parameters) {
-    const at::Tensor flat = parameter.view(-1);
-    sums.push_back(flat.dot(flat));
+/// Each epoch's learning rate.
+at::Tensor rates_of(const TrainingOptions& options, const Optimiser& optimiser) {
+  std::vector<double> rates;
+  for (int epoch = 0; epoch < options.epochs; ++epoch) {
+    const double done = static_cast<double>(epoch) / options.epochs;
+    const double annealed = options.anneal ? (1 + std::cos(std::numbers::pi * done)) / 2 : 1;
+    rates.push_back(options.learning_rate * annealed *
+                    (optimiser.schedule ? optimiser.schedule(done) : 1));
   }
-  return at::stack(sums).sum();
-}
-
-double rate_at(int epoch, const TrainingOptions& options, const Optimiser& optimiser) {
-  const double done = static_cast<double>(epoch) / options.epochs;
-  const double annealed = options.anneal ? (1 + std::cos(std::numbers::pi * done)) / 2 : 1;
-  return options.learning_rate * annealed * (optimiser.schedule ? optimiser.schedule(done) : 1);
+  return at::tensor(rates, at::kDouble);
 }
 
 void require_finite(double loss, int epoch) {
@@ -95,10 +95,18 @@ TrainingCurves minimise(const std::vector<at::Tensor>& parameters,
                         const std::function<at::Tensor(int)>& error, const TrainingOptions& options,
                         const Context& context, const Optimiser& optimiser) {
   FusedAdam adam(parameters, options.l2, optimiser.decoupled);
-  const at::Tensor errors = at::zeros({options.epochs}, parameters.front().options());
-  const at::Tensor squares = at::zeros_like(errors);
-  Progress progress(context, "training", options.epochs);
-  for (int epoch = 0; epoch < options.epochs; ++epoch) {
+  const at::TensorOptions like = parameters.front().options();
+  const at::Device device = like.device();
+  const at::Tensor rates =
+      rates_of(options, optimiser).to(device, device.is_cpu() ? at::kDouble : at::kFloat);
+  // For each epoch, its error and then the length of each parameter that is penalised.
+  const at::Tensor history =
+      at::zeros({options.epochs, 1 + (optimiser.decoupled ? 0 : std::ssize(parameters))}, like);
+  // A replayed epoch cannot ask the host which one it is.
+  const at::Tensor position = at::zeros({1}, like.dtype(at::kLong));
+
+  int epoch = 0;
+  const auto run_epoch = [&] {
     const at::Tensor value = error(epoch);
     if (value.is_cpu()) {
       require_finite(value.item<double>(), epoch);
@@ -106,16 +114,33 @@ TrainingCurves minimise(const std::vector<at::Tensor>& parameters,
     std::vector<at::Tensor> gradients = torch::autograd::grad({value}, parameters);
 
     const at::NoGradGuard no_grad;
-    errors[epoch].copy_(value);
+    std::vector<at::Tensor> record;
     if (!optimiser.decoupled) {
-      squares[epoch].copy_(sum_of_squares(parameters));
+      record = at::_foreach_norm(parameters);
     }
-    adam.step(std::move(gradients), rate_at(epoch, options, optimiser));
+    record.insert(record.begin(), value.squeeze().to(like));
+    history.index_copy_(0, position, at::stack(record).unsqueeze(0));
+    adam.step(std::move(gradients), rates.index_select(0, position).squeeze());
+    position.add_(1);
+  };
+  Progress progress(context, "training", options.epochs);
+  const auto count_epoch = [&] {
+    ++epoch;
     progress.advance();
+  };
+  if (optimiser.replay) {
+    replay({device, options.epochs, run_epoch, *optimiser.replay, count_epoch});
   }
+  while (epoch < options.epochs) {
+    run_epoch();
+    count_epoch();
+  }
+
   const at::NoGradGuard no_grad;
-  const at::Tensor losses = errors.add(squares, options.l2 / 2);
-  require_finite(losses.sum().add(sum_of_squares(parameters)).item<double>(), options.epochs);
+  const at::Tensor errors = history.select(1, 0);
+  const at::Tensor losses = errors.add(history.slice(1, 1).square().sum(1), options.l2 / 2);
+  const at::Tensor last_lengths = at::stack(at::_foreach_norm(parameters));
+  require_finite(losses.sum().add(last_lengths.sum()).item<double>(), options.epochs);
   return {{"error", to_floats(errors)}, {"loss", to_floats(losses)}};
 }
 

@@ -70,10 +70,18 @@ HgcnmdaImpl::Inputs HgcnmdaImpl::prepare(const GeneGraphs& graphs) const {
   return inputs;
 }
 
+const at::Generator& HgcnmdaImpl::dropout_generator() {
+  const at::Device device = decoder->weight.device();
+  if (!dropout_generator_.defined() || dropout_generator_.device() != device) {
+    dropout_generator_ = make_generator(Random(dropout_random_.next()), device);
+  }
+  return dropout_generator_;
+}
+
 at::Tensor HgcnmdaImpl::dropout_mask(at::IntArrayRef size) {
-  const at::TensorOptions options = decoder->weight.options();
-  const at::Generator generator = make_generator(Random(dropout_random_.next()), options.device());
-  return at::rand(size, generator, options).ge_(shape_.dropout).div_(1 - shape_.dropout);
+  return at::rand(size, dropout_generator(), decoder->weight.options())
+      .ge_(shape_.dropout)
+      .div_(1 - shape_.dropout);
 }
 
 at::Tensor HgcnmdaImpl::drop(const at::Tensor& x) {

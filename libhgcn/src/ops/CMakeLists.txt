@@ -6,6 +6,7 @@ target_sources(hgcn PRIVATE
   graph.cpp
   node2vec.cpp
   node_similarity.cpp
+  repetition.cpp
   row_kernels.cpp
   rows.cpp
   similarity.cpp
@@ -18,3 +19,4 @@ target_sources(hgcn PRIVATE
   tiled_matrix.cpp
   walks.cpp
 )
+add_subdirectory(cuda)

@@ -14,6 +14,8 @@ class UniformNegatives {
   std::int64_t available() const { return available_; }
   /// `count` pairs, or none if there are none to draw from. Their order is not random.
   PairIndex draw(std::int64_t count);
+  /// What `draw` takes its numbers from, on devices other than the CPU.
+  const at::Generator& generator() const { return generator_; }
 
  private:
   PairIndex draw_on_cpu(std::int64_t count);

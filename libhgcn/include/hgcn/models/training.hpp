@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "hgcn/models/model.hpp"
@@ -24,6 +25,10 @@ struct Optimiser {
   bool decoupled = false;
   /// The factor on the learning rate, given the share of training that is done; 1 if empty.
   std::function<double(double)> schedule;
+  /// Setting this promises that `error` ignores its epoch, launches the same operators on the same
+  /// shapes each time, reads nothing back, and draws only from these generators. A GPU then records
+  /// one epoch and replays it, which is several times faster.
+  std::optional<std::vector<at::Generator>> replay;
 };
 
 /// The one training loop. Each epoch it evaluates `error(epoch)`, a scalar that autograd can trace

@@ -55,6 +55,8 @@ class HgcnmdaImpl : public torch::nn::Module {
   /// Logits, [pairs].
   at::Tensor forward(const Inputs& inputs, const PairIndex& pairs);
   at::Tensor forward(const GeneGraphs& graphs, const PairIndex& pairs);
+  /// What dropout draws from, on the device where the weights now are.
+  const at::Generator& dropout_generator();
 
   std::vector<std::shared_ptr<SpectralConvImpl>> convolutions;
   /// For the input and each layer, the projections of the rows and of the columns.
@@ -71,6 +73,7 @@ class HgcnmdaImpl : public torch::nn::Module {
 
   HgcnmdaShape shape_;
   Random dropout_random_;
+  at::Generator dropout_generator_;
 };
 TORCH_MODULE(Hgcnmda);
 

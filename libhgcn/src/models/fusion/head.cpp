@@ -152,7 +152,7 @@ TrainingCurves Head::learn(const Examples& examples, const HeadOptions& options,
                                                 batch_of(examples.labels, drawn));
   };
   return minimise(parameters(), error, training, context.run,
-                  {.decoupled = true, .schedule = rate_schedule});
+                  {.decoupled = true, .schedule = rate_schedule, .replay = std::vector{generator}});
 }
 
 void Head::calibrate(const Examples& examples) {
