@@ -1,6 +1,8 @@
 #include <atomic>
+#include <chrono>
 #include <numeric>
 #include <set>
+#include <thread>
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -50,13 +52,36 @@ TEST(Random, ShufflesEvenly) {
   }
 }
 
-TEST(Parallel, VisitsEachItemOnceAndNestsSerially) {
+TEST(Parallel, VisitsEachItemOnceWhenNested) {
   std::vector<int> visits(1001);
   parallel_blocks(1001, 64, [&](std::int64_t begin, std::int64_t end) {
     EXPECT_EQ(thread_count(), 1);
     parallel_for(end - begin, [&](std::int64_t i) { ++visits[begin + i]; });
   });
   EXPECT_THAT(visits, Each(1));
+}
+
+TEST(Parallel, IdleThreadsJoinANestedLoop) {
+  if (thread_count() < 2) {
+    GTEST_SKIP() << "there is only one thread";
+  }
+  std::atomic<int> arrived = 0;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  const auto wait_for = [&](const auto& condition) {
+    while (!condition() && std::chrono::steady_clock::now() < deadline) {
+      std::this_thread::yield();
+    }
+    return condition();
+  };
+  const auto meet = [&](std::int64_t piece) {
+    ++arrived;
+    EXPECT_TRUE(wait_for([&] { return arrived == 2; }));
+    throw InputError(std::to_string(piece));
+  };
+  run_as_piece([&] {
+    ASSERT_TRUE(wait_for([] { return threads_at_hand() > 1; }));
+    EXPECT_EQ(message_of([&] { parallel_for(2, meet); }), "0");
+  });
 }
 
 TEST(Parallel, RethrowsTheLowestFailure) {

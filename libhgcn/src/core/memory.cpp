@@ -7,6 +7,7 @@
 #include <optional>
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include "hgcn/core/error.hpp"
@@ -72,6 +73,14 @@ void require_memory(double bytes, const std::string& what, const std::string& re
     throw InputError(
         fmt::format("{} needs about {:.1f} GB of memory, but {:.1f} GB is available; {}", what,
                     bytes / kGigabyte, available / kGigabyte, remedy));
+  }
+}
+
+void prefer_huge_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t kHugePage = 2U << 20U;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
+  if (bytes >= skipped + kHugePage) {
+    ::madvise(static_cast<char*>(memory) + skipped, bytes - skipped, MADV_HUGEPAGE);
   }
 }
 

@@ -52,22 +52,25 @@ std::unique_ptr<Model> fit_job(const Study& study, const Job& job, const Context
 }
 
 Json JobRunner::run(const Job& job, const Context& context) const {
-  // A job that may run beside others always takes one thread, so that it rounds the same way when
-  // it happens to run alone.
-  std::optional<ThreadLimit> limit;
-  if (thread_count() > 1) {
-    job.model.make()->prepare(study_.side_data(), with_seed(context, job));
-    limit.emplace(is_large(study_) ? context.threads : 1);
-  }
   Json result;
-  try {
-    result = fit_and_measure(job, context);
-  } catch (const Error& error) {
-    // Bad input and cancellation are subclasses, and stop any run.
-    if (!job.protocol->may_fail || typeid(error) != typeid(Error)) {
-      throw;
+  const auto attempt = [&] {
+    try {
+      result = fit_and_measure(job, context);
+    } catch (const Error& error) {
+      // Bad input and cancellation are subclasses, and stop any run.
+      if (!job.protocol->may_fail || typeid(error) != typeid(Error)) {
+        throw;
+      }
+      result["failure"] = error.what();
     }
-    result["failure"] = error.what();
+  };
+  if (thread_count() == 1) {
+    attempt();
+  } else {
+    const ThreadLimit limit(context.threads);
+    job.model.make()->prepare(study_.side_data(), with_seed(context, job));
+    // A job that may run beside others must round the same way when it happens to run alone.
+    is_large(study_) ? attempt() : run_as_piece(attempt);
   }
   result["device"] = device_kind(context.device);
   return result;

@@ -134,6 +134,7 @@ std::string read_file(const fs::path& file, std::size_t limit) {
     require_memory(static_cast<double>(size), "reading " + file.string(),
                    "use a machine with more");
     bytes.reserve(size);
+    prefer_huge_pages(bytes.data(), size);
   }
   std::string piece(kBufferSize, '\0');
   while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stream.get())) {

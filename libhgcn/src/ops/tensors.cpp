@@ -107,6 +107,7 @@ Array to_array(const at::Tensor& tensor) {
 at::Tensor to_tensor(const Array& array) {
   at::Tensor result = at::empty(
       array.shape, std::ranges::find(kElementTypes, array.element, &ElementType::first)->second);
+  prefer_huge_pages(result.data_ptr(), result.nbytes());
   array.bytes.copy(static_cast<char*>(result.data_ptr()), result.nbytes());
   return result;
 }

@@ -99,7 +99,7 @@ void TiledMatrix::multiply(const float* dense, std::int64_t width, float* out) c
   // Each piece reads every panel, so there are no more pieces than threads. No sum depends on them.
   const std::int64_t worthwhile =
       1 + (std::ssize(tiles_) * kTileEntries * width / kMultipliesPerThread);
-  const std::int64_t pieces = std::min<std::int64_t>({thread_count(), bands, worthwhile});
+  const std::int64_t pieces = std::min<std::int64_t>({threads_at_hand(), bands, worthwhile});
   parallel_for(pieces, [&](std::int64_t piece) {
     const std::int64_t first = bands * piece / pieces;
     const std::int64_t last = bands * (piece + 1) / pieces;

@@ -12,4 +12,8 @@ double available_memory();
 /// of memory, but 3.9 GB is available; `remedy`".
 void require_memory(double bytes, const std::string& what, const std::string& remedy);
 
+/// Asks for large pages behind memory that has not been touched yet. It then costs far fewer page
+/// faults to fill, and fewer address translations to read. The system is free to ignore it.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 }  // namespace hgcn

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "hgcn/core/memory.hpp"
+
 namespace hgcn {
 
 enum class Element { Bool, U8, I32, I64, F32, F64 };
@@ -39,7 +41,10 @@ struct Archive {
   template <class Value>
   std::vector<Value> get(const std::string& name, Element element) const {
     const std::string_view bytes = get_bytes(name, element, sizeof(Value));
-    std::vector<Value> values(bytes.size() / sizeof(Value));
+    std::vector<Value> values;
+    values.reserve(bytes.size() / sizeof(Value));
+    prefer_huge_pages(values.data(), bytes.size());
+    values.resize(bytes.size() / sizeof(Value));
     bytes.copy(reinterpret_cast<char*>(values.data()), bytes.size());
     return values;
   }

@@ -1,5 +1,4 @@
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/linalg_multi_dot.h>
 #include <ATen/ops/where.h>
 
 #include "models/builtin.hpp"
@@ -24,7 +23,10 @@ at::Tensor diffuse(const at::Tensor& first, const at::Tensor& second, const Cont
   const at::Tensor resource = (first / first.sum(1, true)).addcdiv_(second, second.sum(1, true));
   const auto spread = [&](const at::Tensor& weights) {
     context.check_cancelled();
-    return at::linalg_multi_dot({weights, (weights / weights.sum(0)).t(), resource});
+    const at::Tensor shares = (weights / weights.sum(0)).t();
+    return weights.size(0) <= weights.size(1)
+               ? shared_product(shared_product(weights, shares), resource)
+               : shared_product(weights, shared_product(shares, resource));
   };
   return spread(first).add_(spread(second)).div_(4);
 }

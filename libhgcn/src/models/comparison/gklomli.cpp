@@ -30,7 +30,7 @@ class Gklomli : public MatrixModel {
     };
     const at::Tensor joint = joint_matrix(study, kernel(Side::Rows), kernel(Side::Columns));
     context.run.check_cancelled();
-    at::Tensor ridged = joint.mm(joint);
+    at::Tensor ridged = shared_product(joint, joint);
     // Only the smaller side's columns of the solution are needed.
     const Side small = smaller_side(study);
     const at::Tensor targets = part_of(ridged, 1, study, small).clone();
@@ -39,7 +39,7 @@ class Gklomli : public MatrixModel {
     ridged = at::linalg_cholesky(ridged);
     context.run.check_cancelled();
     const at::Tensor scores =
-        part_of(joint, 0, study, other(small)).mm(at::cholesky_solve(targets, ridged));
+        shared_product(part_of(joint, 0, study, other(small)), at::cholesky_solve(targets, ridged));
     return whole(small == Side::Columns ? scores : scores.t());
   }
 

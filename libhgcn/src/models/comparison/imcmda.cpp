@@ -18,19 +18,19 @@ const char* weights_name(Side side) {
 /// One side of the completion: its similarity `X`, weights `W` and what the updates need of them.
 struct Half {
   Half(const at::Tensor& features, at::Tensor start)
-      : similarity(features), gram(features.mm(features)), weights(std::move(start)) {
+      : similarity(features), gram(shared_product(features, features)), weights(std::move(start)) {
     refresh();
   }
 
   void refresh() {
-    gram_weights = gram.mm(weights);
+    gram_weights = shared_product(gram, weights);
     inner = weights.t().mm(gram_weights);
   }
 
   /// `W *= X'AYH / (X'XW H'Y'YH + W)`, where `target` is `X'AY`.
   void update(const at::Tensor& target, const Half& opposite) {
     const at::Tensor divisor = weights.addmm(gram_weights, opposite.inner);
-    weights.mul_(target.mm(opposite.weights).div_(divisor));
+    weights.mul_(shared_product(target, opposite.weights).div_(divisor));
     weights.clamp_min_(weights.max() * kLeastWeight);
     refresh();
   }
@@ -73,7 +73,8 @@ class Imcmda : public MatrixModel {
     };
     Half rows = start(Side::Rows);
     Half columns = start(Side::Columns);
-    const at::Tensor target = rows.similarity.mm(links(study, Side::Rows) * columns.similarity);
+    const at::Tensor target =
+        shared_product(rows.similarity, links(study, Side::Rows) * columns.similarity);
     for (int iteration = 0; iteration < iterations_; ++iteration) {
       columns.update(target.t(), rows);
       rows.update(target, columns);

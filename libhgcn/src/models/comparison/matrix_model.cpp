@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/mm.h>
 #include <ATen/ops/ones.h>
 #include <ATen/ops/zeros.h>
 #include <fmt/format.h>
 
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/memory.hpp"
+#include "hgcn/core/parallel.hpp"
 #include "hgcn/core/text.hpp"
 
 namespace hgcn {
@@ -134,6 +137,17 @@ void MatrixModel::require_comparable(const Study& extended, Side side) const {
 void MatrixModel::refuse_new(Side side, const std::string& reason) const {
   throw InputError(
       fmt::format("{} cannot score a new {}: {}", name_, study().nodes(side).type, reason));
+}
+
+at::Tensor shared_product(const at::Tensor& left, const at::Tensor& right) {
+  constexpr std::int64_t kRowsPerProduct = 512;
+  at::Tensor out = at::empty({left.size(0), right.size(1)}, left.options());
+  parallel_blocks(left.size(0), left.is_cpu() ? kRowsPerProduct : left.size(0),
+                  [&](std::int64_t begin, std::int64_t end) {
+                    at::Tensor part = out.slice(0, begin, end);
+                    at::mm_out(part, left.slice(0, begin, end), right);
+                  });
+  return out;
 }
 
 Side smaller_side(const Study& study) {

@@ -57,6 +57,10 @@ class MatrixModel : public Model {
   State state_;
 };
 
+/// `left x right`. On the CPU it goes to BLAS in fixed blocks of rows, which idle threads can take
+/// while the result stays the same.
+at::Tensor shared_product(const at::Tensor& left, const at::Tensor& right);
+
 /// The side with fewer nodes.
 Side smaller_side(const Study& study);
 

@@ -94,8 +94,8 @@ class Spm : public MatrixModel {
       const at::Tensor moved =
           (vectors * values)
               .index_add_(0, rows, vectors.index_select(0, columns) * removed.unsqueeze(1));
-      scores.addmm_(part_of(reweigh(values, vectors, moved), 0, study, Side::Rows),
-                    part_of(vectors, 0, study, Side::Columns).t());
+      scores.add_(shared_product(part_of(reweigh(values, vectors, moved), 0, study, Side::Rows),
+                                 part_of(vectors, 0, study, Side::Columns).t()));
       progress.advance();
     }
     return whole(scores.div_(perturbations_));
