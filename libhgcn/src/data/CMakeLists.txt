@@ -6,6 +6,7 @@ target_sources(hgcn PRIVATE
   study_archive.cpp
   identifier_column.cpp
   identifiers.cpp
+  known_pairs.cpp
   load.cpp
   node_data.cpp
   overlap.cpp

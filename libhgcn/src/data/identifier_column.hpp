@@ -72,7 +72,8 @@ class IdentifierColumn {
     return code != TextCodes::kAbsent ? code : read_new(table, column, fates);
   }
 
-  void prefetch(std::string_view cell) const { spellings_.prefetch(cell); }
+  /// The cells that `read` has given a code.
+  const TextCodes& spellings() const { return spellings_; }
 
   const std::string& type() const { return type_; }
   Index size() const { return spellings_.size(); }

@@ -184,6 +184,9 @@ class StudyReader {
     const bool all = rows.names_are_nodes ||
                      (rows.fates.filtered.count == 0 && std::ranges::count(leads, false) == 0);
     std::vector<bool> used(column.size(), all);
+    if (all && rows.undirected() && side == Side::Columns) {
+      return;  // The other end gave the same names.
+    }
     for (const Pair pair : all ? std::span<const Pair>() : rows.pairs) {
       if (leads[end_of(pair, other(side))]) {
         used[end_of(pair, side)] = true;
@@ -325,9 +328,8 @@ class StudyReader {
     const std::size_t problems = reading_.summary.problems.size();
     for (const Side side : std::span(kSides).first(rows.undirected() ? 1 : 2)) {
       if (const NodeType& type = type_of(rows, side); is_candidate(type) || rows.undirected()) {
-        reading_.summary.coverage.push_back({file.role, type.nodes.type,
-                                             std::ranges::count(ends_of(network, type.nodes), true),
-                                             type.nodes.size()});
+        reading_.summary.coverage.push_back(
+            {file.role, type.nodes.type, count_ends(network, type.nodes), type.nodes.size()});
         require_overlap(file.file, rows.end(side), (side == Side::Rows ? first : second).join,
                         type.nodes, "the study", reading_.summary);
       }
@@ -340,8 +342,8 @@ class StudyReader {
     return network;
   }
 
-  static std::vector<bool> ends_of(const Network& network, const Nodes& nodes) {
-    std::vector<bool> touched(nodes.size());
+  static std::int64_t count_ends(const Network& network, const Nodes& nodes) {
+    const auto touched = std::make_unique<bool[]>(nodes.size());
     for (const Side side : kSides) {
       if ((side == Side::Rows ? network.row_type : network.column_type) == nodes.type) {
         for (const Pair edge : network.edges) {
@@ -349,7 +351,7 @@ class StudyReader {
         }
       }
     }
-    return touched;
+    return std::count(touched.get(), touched.get() + nodes.size(), true);
   }
 
   void read_node_data() {

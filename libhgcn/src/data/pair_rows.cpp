@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "core/memory_hints.hpp"
+#include "data/grouping.hpp"
+#include "data/known_pairs.hpp"
 #include "data/sort_pairs.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/memory.hpp"
@@ -33,14 +35,14 @@ std::vector<std::string> types_in_header(const Table& table) {
   return {first, second};
 }
 
-void make_room(PairRows& rows, const Table& table) {
+void make_room(PairRows& rows, std::int64_t more, const Table& table) {
   const std::int64_t kept = std::ssize(rows.pairs);
-  if (kept >= limits::kPairs) {
+  if (kept + more > limits::kPairs) {
     table.fail(0, fmt::format("more pairs than the limit of {}; keep fewer rows with `where:`",
                               with_commas(limits::kPairs)));
   }
   constexpr std::int64_t kFirstRoom = 1 << 20;
-  const std::int64_t room = std::min(std::max(2 * kept, kFirstRoom), limits::kPairs);
+  const std::int64_t room = std::min(std::max(2 * (kept + more), kFirstRoom), limits::kPairs);
   if (kept > 0) {
     // Sorting takes as much again.
     require_memory(2.0 * room * sizeof(Pair),
@@ -54,11 +56,17 @@ void make_room(PairRows& rows, const Table& table) {
   rows.pairs = std::move(larger);
 }
 
-void add_pair(PairRows& rows, Pair pair, const Table& table) {
-  if (rows.pairs.size() == rows.pairs.capacity()) {
-    make_room(rows, table);
+/// False if there were none.
+bool add_pairs(PairRows& rows, std::span<const Pair> pairs, const Table& table) {
+  if (rows.pairs.size() + pairs.size() > rows.pairs.capacity()) {
+    make_room(rows, std::ssize(pairs), table);
   }
-  rows.pairs.push_back(pair);
+  rows.pairs.insert(rows.pairs.end(), pairs.begin(), pairs.end());
+  return !pairs.empty();
+}
+
+void add_pair(PairRows& rows, Pair pair, const Table& table) {
+  add_pairs(rows, {&pair, 1}, table);
 }
 
 /// Reads dates, which are all numbers, such as years, or all days of the calendar.
@@ -89,9 +97,8 @@ void read_list(Table& table, PairRows& rows) {
   DateColumn dates;
   IdentifierColumn& first = *rows.ends[0];
   IdentifierColumn& second = *rows.ends[1];
+  KnownPairs known(table, first.spellings(), second.spellings());
   while (table.next()) {
-    // Files are mostly sorted by their first column, so it is the second that misses the cache.
-    second.prefetch(table.ahead(1));
     const Index row = first.read(table, 0, rows.fates);
     const Index column = row == kNoCode ? kNoCode : second.read(table, 1, rows.fates);
     if (column != kNoCode) {
@@ -99,6 +106,8 @@ void read_list(Table& table, PairRows& rows) {
       if (dated) {
         rows.dates.push_back(dates.read(table, 2));
       }
+    }
+    while (!dated && add_pairs(rows, known.take(), table)) {
     }
   }
   rows.account = table.account();
@@ -219,16 +228,20 @@ std::optional<Edges> edges_one_to_one(PairRows& rows, const JoinedEnd& first,
   }
   std::vector<Pair> pairs = std::move(rows.pairs);
   const bool undirected = rows.undirected();
-  auto kept = pairs.begin();
-  for (const Pair row : pairs) {
-    const Pair edge = edge_of((*from)[row.row], (*to)[row.column], undirected);
-    if (edge.row != kNoCode && edge.column != kNoCode) {
-      *kept++ = edge;
-    } else {
-      count_loss(rows, row, first, second);
-    }
+  const auto is_lost = [&](Pair row) { return ((*from)[row.row] | (*to)[row.column]) < 0; };
+  if (std::ranges::count(*from, kNoCode) + std::ranges::count(*to, kNoCode) > 0) {
+    std::erase_if(pairs, [&](Pair row) {
+      if (is_lost(row)) {
+        count_loss(rows, row, first, second);
+      }
+      return is_lost(row);
+    });
   }
-  pairs.erase(kept, pairs.end());
+  parallel_blocks(std::ssize(pairs), kEntriesPerPiece, [&](std::int64_t begin, std::int64_t end) {
+    for (Pair& pair : std::span(pairs).subspan(begin, end - begin)) {
+      pair = edge_of((*from)[pair.row], (*to)[pair.column], undirected);
+    }
+  });
   sort_pairs(pairs, first.nodes.size(), second.nodes.size());
   const auto repeats = [&](Pair edge, Pair next) {
     if (edge == next) {

@@ -85,14 +85,20 @@ Side SideData::side_of(const std::string& type) const {
 
 const Adjacency& SideData::relation(const std::string& from, const std::string& to) const {
   return memo_.get(fmt::format("relation\n{}\n{}", from, to), [&] {
-    std::vector<Pair> edges;
+    std::vector<Pair> joined;
+    std::span<const Pair> edges;
     for (const Network& network : networks_) {
-      if (network.row_type == from && network.column_type == to) {
-        edges.insert(edges.end(), network.edges.begin(), network.edges.end());
-      } else if (network.row_type == to && network.column_type == from) {
-        for (const Pair edge : network.edges) {
-          edges.push_back({edge.column, edge.row});
+      const bool forward = network.row_type == from && network.column_type == to;
+      if (forward && edges.empty()) {
+        edges = network.edges;  // The usual case, and that of the largest networks, needs no copy.
+      } else if (forward || (network.row_type == to && network.column_type == from)) {
+        if (joined.empty()) {
+          joined.assign(edges.begin(), edges.end());
         }
+        for (const Pair edge : network.edges) {
+          joined.push_back(forward ? edge : Pair{edge.column, edge.row});
+        }
+        edges = joined;
       }
     }
     return from == to ? Adjacency::undirected(edges, nodes(from).size())

@@ -1,25 +1,31 @@
 #include "hgcn/data/text_codes.hpp"
 
-#include <utility>
-
 namespace hgcn {
+
+TextCodes::TextCodes(std::size_t expected) {
+  make_slots(expected);
+}
+
+void TextCodes::make_slots(std::size_t texts) {
+  slots_.assign(std::bit_ceil(kSlotsPerText * (texts + 1)), kAbsent);
+  shift_ = std::countl_zero(slots_.size() - 1);
+  for (Index code = 0; code < size(); ++code) {
+    slots_[place_of((*this)[code], digests_[code])] = code;
+  }
+}
 
 Index TextCodes::add(std::string_view text) {
   const std::uint64_t bits = digest(text);
-  Slot& slot = slots_[place_of(text, bits)];
-  if (slot.code != kAbsent) {
-    return slot.code;
+  Index& slot = slots_[place_of(text, bits)];
+  if (slot != kAbsent) {
+    return slot;
   }
-  slot = {bits, static_cast<std::uint32_t>(text.size()), size()};
+  slot = size();
+  digests_.push_back(bits);
   bytes_ += text;
   ends_.push_back(bytes_.size());
-  if (2 * static_cast<std::size_t>(size()) > last_slot_) {
-    last_slot_ = 2 * last_slot_ + 1;
-    for (const Slot& old : std::exchange(slots_, std::vector<Slot>(last_slot_ + 1))) {
-      if (old.code != kAbsent) {
-        slots_[place_of((*this)[old.code], old.digest)] = old;
-      }
-    }
+  if (kSlotsPerText * size() > slots_.size()) {
+    make_slots(size());
   }
   return size() - 1;
 }

@@ -1,7 +1,4 @@
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
 #include <utility>
 
 #include <fmt/format.h>
@@ -17,68 +14,6 @@ namespace hgcn {
 namespace {
 
 constexpr std::size_t kReadBytes = std::size_t{1} << 18U;
-constexpr std::size_t kBlock = 64;
-
-bool ends_line(char letter) {
-  return letter == '\n' || letter == '\r';
-}
-
-/// One bit for each of `kBlock` bytes, set where it is a separator, a quote or a line's end.
-std::uint64_t special_bits(const char* block, char separator) {
-  static_assert(std::endian::native == std::endian::little);
-  std::array<std::uint8_t, kBlock> flags{};
-  for (std::size_t i = 0; i < kBlock; ++i) {
-    const char letter = block[i];
-    flags[i] = (letter == separator) + (letter == '"') + (letter == '\n') + (letter == '\r');
-  }
-  // The product gathers the low bits of eight bytes into the top one.
-  constexpr std::uint64_t kGather = 0x0102040810204080;
-  std::uint64_t bits = 0;
-  for (std::size_t i = 0; i < kBlock; i += 8) {
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, &flags[i], sizeof eight);
-    bits |= (eight * kGather >> 56U) << i;
-  }
-  return bits;
-}
-
-/// Steps from one special byte to the next, in text that has a line's end ahead and is padded.
-struct Cursor {
-  Cursor() = default;
-  Cursor(const char* bytes, std::size_t position, char mark)
-      : at(position),
-        text_(bytes),
-        block_(position),
-        bits_(special_bits(bytes + position, mark)),
-        separator_(mark) {}
-
-  /// Moves past the text up to the next special byte, and returns that byte.
-  char take_cell(std::string_view& cell) {
-    const std::size_t end = next_special();
-    cell = {text_ + at, end - at};
-    at = end + 1;
-    if (text_[end] == '\r' && text_[at] == '\n') {
-      at = next_special() + 1;
-    }
-    return text_[end];
-  }
-
-  std::size_t at = 0;
-
- private:
-  std::size_t next_special() {
-    while (bits_ == 0) {
-      bits_ = special_bits(text_ + (block_ += kBlock), separator_);
-    }
-    return block_ + std::countr_zero(std::exchange(bits_, bits_ & (bits_ - 1)));
-  }
-
-  const char* text_ = nullptr;
-  /// `bits_` marks the special bytes not yet passed, in the block that starts at `block_`.
-  std::size_t block_ = 0;
-  std::uint64_t bits_ = 0;
-  char separator_ = 0;
-};
 
 /// A record whose quotes have been read as RFC 4180 says.
 struct QuotedRecord {
@@ -149,11 +84,11 @@ class DelimitedRecords : public Records {
         quotes_(quotes) {}
 
   bool next(Record& record) override {
-    if (cursor_.at == whole_lines_ && !refill()) {
+    if (lines_.cursor.at == lines_.end && !refill()) {
       return false;
     }
-    record.line = ++line_;
-    record.comment = buffer_[cursor_.at] == '#';
+    record.line = ++lines_.line;
+    record.comment = buffer_[lines_.cursor.at] == '#';
     if (!split_line(record, quotes_ && !record.comment)) {
       split_quoted(record);
     }
@@ -167,39 +102,19 @@ class DelimitedRecords : public Records {
     return true;
   }
 
-  std::size_t next_plain(Record& block, std::size_t width) override {
-    constexpr std::size_t kCellsInBlock = 1024;
-    const std::size_t most = std::max<std::size_t>(kCellsInBlock / width, 1);
-    block.cells.resize(most * width);
-    block.line = line_ + 1;
-    Cursor cursor = cursor_;
-    std::size_t rows = 0;
-    for (std::string_view* cell = block.cells.data();
-         rows < most && cursor.at < whole_lines_ && buffer_[cursor.at] != '#'; ++rows) {
-      char ending = separator;
-      const std::string_view* const end = cell + width;
-      while (cell != end && ending == separator) {
-        ending = cursor.take_cell(*cell++);
-      }
-      if (cell != end || !ends_line(ending)) {
-        break;
-      }
-      cursor_ = cursor;
-    }
-    line_ += rows;
-    return rows;
-  }
+  PlainLines* plain_lines() override { return &lines_; }
 
  private:
   /// Reads on until the buffer holds more whole lines than it did; false at the end of the file.
   bool refill() {
-    const std::size_t known = whole_lines_ - cursor_.at;
+    const std::size_t known = lines_.end - lines_.cursor.at;
     buffer_.resize(size_);
-    buffer_.erase(0, cursor_.at);
-    whole_lines_ = known;
-    for (bool more = true; more && whole_lines_ == known;) {
+    buffer_.erase(0, lines_.cursor.at);
+    lines_.dropped = lines_.place();
+    lines_.end = known;
+    for (bool more = true; more && lines_.end == known;) {
       if (std::ssize(buffer_) > limits::kRecordBytes) {
-        fail(known > 0 ? line_ : line_ + 1,
+        fail(known > 0 ? lines_.line : lines_.line + 1,
              fmt::format("a line or quoted cell is longer than the limit of {} MiB; is "
                          "this a table, and is every quote closed?",
                          limits::kRecordBytes >> 20U));
@@ -210,20 +125,20 @@ class DelimitedRecords : public Records {
       }
       // A last \r may be half of \r\n.
       const std::size_t usable = buffer_.size() - (more && buffer_.back() == '\r' ? 1 : 0);
-      whole_lines_ = std::string_view(buffer_).substr(0, usable).find_last_of("\r\n") + 1;
+      lines_.end = std::string_view(buffer_).substr(0, usable).find_last_of("\r\n") + 1;
     }
     size_ = buffer_.size();
-    buffer_.append(kBlock, '\0');
+    buffer_.append(kTextBlock, '\0');
     seek(0);
-    return whole_lines_ > known;
+    return lines_.end > known;
   }
 
-  void seek(std::size_t position) { cursor_ = Cursor(buffer_.data(), position, separator); }
+  void seek(std::size_t position) { lines_.cursor = Cursor(buffer_.data(), position, separator); }
 
   /// Splits one line at every separator. If `stop_at_quote`, a quote leaves the line unread.
   bool split_line(Record& record, bool stop_at_quote) {
     record.cells.clear();
-    Cursor cursor = cursor_;
+    Cursor cursor = lines_.cursor;
     for (char ending = separator; ending == separator;) {
       const char* const start = &buffer_[cursor.at];
       std::string_view part;
@@ -236,7 +151,7 @@ class DelimitedRecords : public Records {
       record.cells.emplace_back(start, part.data() + part.size());
       check_width(std::ssize(record.cells));
     }
-    cursor_ = cursor;
+    lines_.cursor = cursor;
     return true;
   }
 
@@ -244,10 +159,11 @@ class DelimitedRecords : public Records {
     using Fault = QuotedRecord::Fault;
     const bool tabs = separator == '\t';
     do {
-      quoted_.parse(std::string_view(buffer_).substr(cursor_.at, whole_lines_ - cursor_.at),
-                    separator);
+      quoted_.parse(
+          std::string_view(buffer_).substr(lines_.cursor.at, lines_.end - lines_.cursor.at),
+          separator);
     } while (quoted_.fault == Fault::Unclosed &&
-             (!tabs || whole_lines_ - cursor_.at < kReadBytes) && refill());
+             (!tabs || lines_.end - lines_.cursor.at < kReadBytes) && refill());
     check_width(quoted_.ends.size());
     if (tabs && !is_quoted_tsv()) {
       split_line(record, false);
@@ -255,7 +171,7 @@ class DelimitedRecords : public Records {
     }
     if (quoted_.fault == Fault::Unclosed ||
         (quoted_.fault == Fault::TextAfterQuote && quoted_.inner_lines > 0)) {
-      fail(line_, "a quote opens a cell and is not closed; close it, or remove it");
+      fail(lines_.line, "a quote opens a cell and is not closed; close it, or remove it");
     }
     record.cells.clear();
     std::size_t start = 0;
@@ -263,8 +179,8 @@ class DelimitedRecords : public Records {
       record.cells.push_back(std::string_view(quoted_.text).substr(start, end - start));
       start = end;
     }
-    line_ += quoted_.inner_lines;
-    const std::size_t end = cursor_.at + quoted_.raw.size();
+    lines_.line += quoted_.inner_lines;
+    const std::size_t end = lines_.cursor.at + quoted_.raw.size();
     seek(end + (buffer_.compare(end, 2, "\r\n") == 0 ? 2 : 1));
   }
 
@@ -287,8 +203,9 @@ class DelimitedRecords : public Records {
 
   void check_width(std::int64_t cells) const {
     if (cells > limits::kColumns) {
-      fail(line_, fmt::format("more columns than the limit of {}; give the data as a long table",
-                              with_commas(limits::kColumns)));
+      fail(lines_.line,
+           fmt::format("more columns than the limit of {}; give the data as a long table",
+                       with_commas(limits::kColumns)));
     }
   }
 
@@ -297,13 +214,10 @@ class DelimitedRecords : public Records {
   }
 
   std::unique_ptr<Bytes> bytes_;
-  /// `size_` bytes of text and a block of padding. Whole lines lie in [`cursor_.at`,
-  /// `whole_lines_`).
+  /// `size_` bytes of text and a block of padding.
   std::string buffer_;
   std::size_t size_;
-  Cursor cursor_;
-  std::size_t whole_lines_ = 0;
-  std::int64_t line_ = 0;
+  PlainLines lines_;
   std::size_t width_ = 0;
   bool quotes_;
   QuotedRecord quoted_;

@@ -7,6 +7,7 @@
 
 #include "hgcn/io/table.hpp"
 #include "io/bytes.hpp"
+#include "io/plain_lines.hpp"
 
 namespace hgcn {
 
@@ -23,9 +24,8 @@ class Records {
   virtual ~Records() = default;
   /// False at the end. The cells last until the next call.
   virtual bool next(Record& record) = 0;
-  /// Takes as many of the next rows as are quick to give: whole lines of `width` cells, without
-  /// quotes or comments. Their cells go end to end into `block`. Returns how many; often none.
-  virtual std::size_t next_plain(Record& /*block*/, std::size_t /*width*/) { return 0; }
+  /// A faster way to the next rows, for delimited text; otherwise null.
+  virtual PlainLines* plain_lines() { return nullptr; }
 
   /// What messages call the input.
   std::string name;

@@ -69,8 +69,7 @@ class Table::Reader {
       if (++batches_ % kBatchesBetweenChecks == 0) {
         context_.check_cancelled();
       }
-      const std::size_t plain =
-          replayed_ < sample_.size() ? 0 : records_->next_plain(block_, width_);
+      const std::size_t plain = read_block();
       for (std::size_t i = 0; i < plain; ++i) {
         const Row row{&block_.cells[i * width_], block_.line + static_cast<std::int64_t>(i)};
         if (!is_blank({row.cells, width_}) && keeps(row)) {
@@ -95,6 +94,20 @@ class Table::Reader {
       }
     }
   }
+
+  PlainLines* lend_lines() {
+    lending_ = conditions_.empty() && unread_lines() != nullptr;
+    return lending_ ? unread_lines() : nullptr;
+  }
+  void skip(std::int64_t bytes, std::int64_t rows) {
+    context_.check_cancelled();
+    PlainLines& lines = *unread_lines();
+    lines.cursor.seek(lines.cursor.at + bytes);
+    lines.line += rows;
+    rows_ += rows;
+  }
+  std::size_t width() const { return width_; }
+  std::string_view first_header() const { return first_header_; }
 
   const std::string& name() const { return records_->name; }
   std::string_view header(std::size_t position) const {
@@ -248,6 +261,27 @@ class Table::Reader {
     }
   }
 
+  PlainLines* unread_lines() const {
+    return replayed_ < sample_.size() ? nullptr : records_->plain_lines();
+  }
+
+  /// Splits as many lines as are quick to split into `block_`; often none.
+  std::size_t read_block() {
+    constexpr std::size_t kCellsInBlock = 1024;
+    PlainLines* const lines = unread_lines();
+    if (lines == nullptr) {
+      return 0;
+    }
+    // A caller that reads lines by itself has stopped at one, and will take those after it.
+    const std::size_t most = lending_ ? 1 : std::max<std::size_t>(kCellsInBlock / width_, 1);
+    block_.cells.resize(most * width_);
+    block_.line = lines->line + 1;
+    const auto place = [cells = block_.cells.data(), width = width_](std::size_t row) {
+      return std::span(cells + (row * width), width);
+    };
+    return lines->read_while(most, place, [](std::size_t /*row*/) { return true; });
+  }
+
   bool next_record() {
     if (replayed_ == sample_.size()) {
       return records_->next(record_);
@@ -360,6 +394,7 @@ class Table::Reader {
   Record block_;
   std::vector<SampleRow> sample_;
   std::size_t replayed_ = 0;
+  bool lending_ = false;
   TableStart start_;
   std::string_view first_header_;
   std::size_t width_ = 0;
@@ -383,6 +418,13 @@ bool Table::read_batch() {
   reader_->read_batch(batch_);
   next_ = 0;
   return !batch_.empty();
+}
+Table::Shortcut Table::shortcut() {
+  PlainLines* const lines = next_ < batch_.size() ? nullptr : reader_->lend_lines();
+  return {lines, reader_->width(), positions_, reader_->first_header()};
+}
+void Table::skip(std::int64_t bytes, std::int64_t rows) {
+  reader_->skip(bytes, rows);
 }
 std::string_view Table::header(std::size_t column) const {
   return reader_->header(positions_[column]);

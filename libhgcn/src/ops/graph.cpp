@@ -11,7 +11,9 @@
 #include <ATen/ops/zeros.h>
 #include <fmt/format.h>
 
+#include "core/memory_hints.hpp"
 #include "hgcn/core/error.hpp"
+#include "hgcn/core/parallel.hpp"
 #include "hgcn/ops/tensors.hpp"
 
 namespace hgcn {
@@ -24,57 +26,62 @@ struct Normalisation {
   double shift = 0;
 };
 
-/// The graph with an entry, of weight 0 if it is new, at every place on the diagonal.
-WeightedMatrix with_diagonal(const WeightedMatrix& graph) {
+/// With an entry at every place on the diagonal, and weights as `Weight`s on the CPU.
+template <class Weight>
+WeightedMatrix normalise_as(const WeightedMatrix& graph, const Normalisation& form) {
+  constexpr std::int64_t kRowsPerPiece = 512;
   const Adjacency& pattern = graph.pattern;
-  if (pattern.rows() != pattern.columns()) {
-    throw Error(
-        fmt::format("expected a square graph, got {} x {}", pattern.rows(), pattern.columns()));
-  }
-  const at::Tensor given = graph.weights.to(at::kCPU, at::kDouble).contiguous();
-  const at::Tensor weights = at::empty({pattern.entries() + pattern.rows()}, at::kDouble);
-  const auto* source = given.const_data_ptr<double>();
-  auto* target = weights.data_ptr<double>();
-  std::vector<Pair> entries;
-  entries.reserve(weights.numel());
-  for (Index row = 0; row < pattern.rows(); ++row) {
-    const auto copy_entry = [&](Index column) {
-      entries.push_back({row, column});
-      *target++ = *source++;
-    };
-    const auto neighbours = pattern[row];
-    const auto diagonal = std::ranges::lower_bound(neighbours, row);
-    std::for_each(neighbours.begin(), diagonal, copy_entry);
-    if (diagonal == neighbours.end() || *diagonal != row) {
-      entries.push_back({row, row});
-      *target++ = 0;
+  const at::Tensor on_host =
+      graph.weights.detach().to(at::kCPU, c10::CppTypeToScalarType<Weight>::value).contiguous();
+  const auto weights_of = [&, all = on_host.const_data_ptr<Weight>()](std::int64_t row) {
+    return all + pattern.offsets()[row];
+  };
+  std::vector<double> inverse_root(pattern.rows());
+  std::vector<std::int64_t> offsets(pattern.rows() + 1);
+  parallel_blocks(pattern.rows(), kRowsPerPiece, [&](Index begin, Index end) {
+    for (Index row = begin; row < end; ++row) {
+      const double degree = std::accumulate(weights_of(row), weights_of(row + 1), form.loops);
+      inverse_root[row] = degree > 0 ? 1 / std::sqrt(degree) : 0;
+      offsets[row + 1] = pattern.degree(row) + (pattern.contains(row, row) ? 0 : 1);
     }
-    std::for_each(diagonal, neighbours.end(), copy_entry);
-  }
-  return {Adjacency(entries, pattern.rows(), pattern.rows()),
-          weights.slice(0, 0, std::ssize(entries))};
+  });
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+
+  std::vector<Index> targets;
+  reserve_on_huge_pages(targets, offsets.back());
+  targets.resize(offsets.back());
+  const at::Tensor weights = at::empty({offsets.back()}, on_host.options());
+  prefer_huge_pages(weights.data_ptr(), weights.nbytes());
+  parallel_blocks(pattern.rows(), kRowsPerPiece, [&](Index begin, Index end) {
+    Index* target = targets.data() + offsets[begin];
+    Weight* weight = weights.data_ptr<Weight>() + offsets[begin];
+    for (Index row = begin; row < end; ++row) {
+      const auto write = [&](Index column, double value, double shift) {
+        *target++ = column;
+        *weight++ = (form.scale * (inverse_root[row] * inverse_root[column]) * value) + shift;
+      };
+      const Weight* given = weights_of(row);
+      const auto copy = [&](Index column) { write(column, *given++, 0); };
+      const auto neighbours = pattern[row];
+      const auto loop = std::ranges::equal_range(neighbours, row);
+      std::for_each(neighbours.begin(), loop.begin(), copy);
+      write(row, form.loops + (loop.empty() ? 0 : *given++), form.shift);
+      std::for_each(loop.end(), neighbours.end(), copy);
+    }
+  });
+  return {Adjacency::from_lists(std::move(offsets), std::move(targets), pattern.rows()), weights};
 }
 
-SparseMatrix normalise(const WeightedMatrix& given, const Normalisation& form) {
-  const WeightedMatrix graph = with_diagonal(given);
-  const Adjacency& pattern = graph.pattern;
-  auto* weights = graph.weights.data_ptr<double>();
-  std::vector<double> inverse_root(pattern.rows());
-  for (Index row = 0; row < pattern.rows(); ++row) {
-    const double degree = std::accumulate(weights + pattern.offsets()[row],
-                                          weights + pattern.offsets()[row + 1], form.loops);
-    inverse_root[row] = degree > 0 ? 1 / std::sqrt(degree) : 0;
+SparseMatrix normalise(const WeightedMatrix& graph, const Normalisation& form) {
+  if (graph.pattern.rows() != graph.pattern.columns()) {
+    throw Error(fmt::format("expected a square graph, got {} x {}", graph.pattern.rows(),
+                            graph.pattern.columns()));
   }
-  for (Index row = 0; row < pattern.rows(); ++row) {
-    for (const Index column : pattern[row]) {
-      const double diagonal = row == column ? 1 : 0;
-      const double factor = inverse_root[row] * inverse_root[column];
-      *weights =
-          (form.scale * factor * (*weights + (diagonal * form.loops))) + (diagonal * form.shift);
-      ++weights;
-    }
-  }
-  return {pattern, graph.weights.to(given.weights.options())};
+  WeightedMatrix result = graph.weights.scalar_type() == at::kFloat
+                              ? normalise_as<float>(graph, form)
+                              : normalise_as<double>(graph, form);
+  result.weights = result.weights.to(graph.weights.options());
+  return SparseMatrix(result);
 }
 
 // Lanczos's method: that of the matrix as the powers of one vector see it, which is tridiagonal.

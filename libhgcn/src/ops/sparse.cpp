@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 #include <torch/csrc/autograd/custom_function.h>
 
+#include "data/grouping.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/ops/tensors.hpp"
 #include "hgcn/ops/tiled_matrix.hpp"
@@ -125,17 +126,20 @@ SparseMatrix::SparseMatrix(const WeightedMatrix& matrix) {
   const at::Tensor values = matrix.weights.detach().contiguous();
   matrix_ = std::make_shared<const Layout>(pattern, values);
 
-  const Adjacency flipped = pattern.transposed();
-  at::Tensor order = at::empty({pattern.entries()}, at::kInt);
-  auto* source_of = order.data_ptr<std::int32_t>();
-  std::vector<std::int64_t> next = flipped.offsets();
-  for (std::int32_t entry = 0; entry < pattern.entries(); ++entry) {
-    source_of[next[pattern.targets()[entry]]++] = entry;
+  const at::Tensor on_host = values.cpu();
+  if (pattern.is_symmetric(
+          {static_cast<const std::byte*>(on_host.const_data_ptr()), on_host.nbytes()})) {
+    transpose_ = matrix_;
+    return;
   }
-  const at::Tensor flipped_values = values.index_select(0, order.to(values.device()));
-  const bool symmetric = flipped.offsets() == pattern.offsets() &&
-                         flipped.targets() == pattern.targets() && flipped_values.equal(values);
-  transpose_ = symmetric ? matrix_ : std::make_shared<const Layout>(flipped, flipped_values);
+  const Lists order = group_by_key(pattern.columns(), pattern.entries(),
+                                   [&](std::int64_t begin, std::int64_t end, const auto& entry) {
+                                     for (std::int64_t at = begin; at < end; ++at) {
+                                       entry(pattern.targets()[at], static_cast<Index>(at));
+                                     }
+                                   });
+  transpose_ = std::make_shared<const Layout>(
+      pattern.transposed(), values.index_select(0, to_int32(order.values, values.device())));
 }
 
 std::int64_t SparseMatrix::rows() const {

@@ -43,8 +43,7 @@ Walker::Walker(const Adjacency& graph, double p, double q)
     : graph_(graph),
       back_(std::min(1 / p, kLargestWeight)),
       outward_(std::min(1 / q, kLargestWeight)) {
-  const Adjacency mirror = graph.transposed();
-  if (mirror.offsets() != graph.offsets() || mirror.targets() != graph.targets()) {
+  if (!graph.is_symmetric()) {
     throw InputError("node2vec needs an undirected graph, which lists each edge both ways");
   }
   if (p != 1 || q != 1) {

@@ -27,6 +27,9 @@ class Adjacency {
   Adjacency() = default;
   /// `pairs` may be in any order and may repeat. Takes time linear in their number if sorted.
   Adjacency(std::span<const Pair> pairs, Index rows, Index columns);
+  /// From lists that are already sorted and distinct, as `offsets()` and `targets()` give them.
+  static Adjacency from_lists(std::vector<std::int64_t> offsets, std::vector<Index> targets,
+                              Index columns);
   /// Each edge in both directions.
   static Adjacency undirected(std::span<const Pair> edges, Index nodes);
 
@@ -44,10 +47,11 @@ class Adjacency {
   /// Every entry, sorted.
   std::vector<Pair> pairs() const;
   Adjacency transposed() const;
+  /// Whether it equals its transpose, also in `weights`, the bytes of one number an entry.
+  bool is_symmetric(std::span<const std::byte> weights = {}) const;
 
  private:
-  template <class Visit>
-  Adjacency(Index rows, Index columns, const Visit& visit_entries);
+  void sort_lists();
 
   Index columns_ = 0;
   std::vector<std::int64_t> offsets_ = {0};

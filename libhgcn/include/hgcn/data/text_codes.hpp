@@ -12,38 +12,39 @@
 namespace hgcn {
 
 /// Numbers distinct texts in the order in which they come. Reading a large network is mostly this,
-/// so it is an open-addressing table in which a short text is compared without leaving its slot.
+/// so it is an open-addressing table, small enough to stay in the cache, in which a short text is
+/// compared as one number.
 class TextCodes {
  public:
   static constexpr Index kAbsent = -1;
 
   TextCodes() : TextCodes(0) {}
   /// `expected` texts fit without the table growing.
-  explicit TextCodes(std::size_t expected)
-      : last_slot_(std::bit_ceil(2 * expected + 2) - 1), slots_(last_slot_ + 1) {}
+  explicit TextCodes(std::size_t expected);
 
   Index size() const { return static_cast<Index>(ends_.size() - 1); }
   std::string_view operator[](Index code) const {
     return {&bytes_[ends_[code]], ends_[code + 1] - ends_[code]};
   }
 
-  Index find(std::string_view text) const { return slots_[place_of(text, digest(text))].code; }
-  /// Starts to bring what `find` will read into the cache.
-  void prefetch(std::string_view text) const {
-    __builtin_prefetch(&slots_[mix(digest(text)) & last_slot_]);
+  Index find(std::string_view text) const { return slots_[place_of(text, digest(text))]; }
+  /// The same, but faster, for a text from whose start 8 bytes may be read.
+  Index find_padded(std::string_view text) const {
+    if (text.size() >= kWord) {
+      return find(text);
+    }
+    const std::uint64_t kept = (std::uint64_t{1} << (8 * text.size())) - 1;
+    return slots_[place_of(text, text.size() << 56U | (load<std::uint64_t>(text.data()) & kept))];
   }
   /// The text's code, which is `size()` before the call if it is new.
   Index add(std::string_view text);
 
  private:
-  struct Slot {
-    std::uint64_t digest = 0;
-    std::uint32_t size = 0;
-    Index code = kAbsent;
-  };
-
   static constexpr std::size_t kWord = sizeof(std::uint64_t);
+  static constexpr std::size_t kSlotsPerText = 3;
   static constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
+  /// Set in the digest of a text of `kWord` bytes or more.
+  static constexpr std::uint64_t kLong = std::uint64_t{1} << 63U;
 
   template <class Word>
   static std::uint64_t load(const char* bytes) {
@@ -56,37 +57,40 @@ class TextCodes {
     return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
   }
 
-  /// With its size, this tells a text of up to `kWord` bytes from every other.
+  /// A short text's bytes and size, which tell it from every other; a long one's hash.
   static std::uint64_t digest(std::string_view text) {
     const char* const bytes = text.data();
-    const std::size_t size = text.size();
-    if (size > kWord) {
+    const std::uint64_t size = text.size();
+    if (size >= kWord) {
       std::uint64_t bits = size;
       for (std::size_t at = 0; at + kWord < size; at += kWord) {
         bits = mix(bits ^ load<std::uint64_t>(bytes + at));
       }
-      return bits ^ load<std::uint64_t>(bytes + size - kWord);
+      return mix(bits ^ load<std::uint64_t>(bytes + size - kWord)) | kLong;
     }
-    if (size >= kWord / 2) {
-      return load<std::uint32_t>(bytes) << 32U | load<std::uint32_t>(bytes + size - kWord / 2);
+    std::uint64_t bits = size << 56U;
+    for (std::size_t at = 0; at < size; ++at) {
+      bits |= load<std::uint8_t>(bytes + at) << (8 * at);
     }
-    const auto byte = [&](std::size_t at) { return load<std::uint8_t>(bytes + at); };
-    return size == 0 ? 0 : byte(0) << 16U | byte(size / 2) << 8U | byte(size - 1);
+    return bits;
   }
 
   std::size_t place_of(std::string_view text, std::uint64_t bits) const {
-    for (std::size_t place = mix(bits);; ++place) {
-      const Slot& slot = slots_[place &= last_slot_];
-      if (slot.code == kAbsent || (slot.digest == bits && slot.size == text.size() &&
-                                   (text.size() <= kWord || (*this)[slot.code] == text))) {
+    for (std::size_t place = bits * kOdd >> shift_;; place = (place + 1) & (slots_.size() - 1)) {
+      const Index code = slots_[place];
+      if (code == kAbsent ||
+          (digests_[code] == bits && (text.size() < kWord || (*this)[code] == text))) {
         return place;
       }
     }
   }
+  void make_slots(std::size_t texts);
 
-  /// One less than a power of two.
-  std::size_t last_slot_;
-  std::vector<Slot> slots_;
+  /// Codes; their number is 2 to the power of `64 - shift_`.
+  std::vector<Index> slots_;
+  int shift_ = 0;
+  /// By code.
+  std::vector<std::uint64_t> digests_;
   std::string bytes_;
   std::vector<std::size_t> ends_ = {0};
 };

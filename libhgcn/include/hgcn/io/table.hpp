@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,8 @@
 #include "hgcn/io/frame.hpp"
 
 namespace hgcn {
+
+struct PlainLines;
 
 /// Where the names of inputs lead: to a frame, or else to a file relative to `folder`.
 struct InputPlace {
@@ -101,6 +104,20 @@ class Table {
     return more;
   }
 
+  /// What the library's own reader of large networks needs to take rows straight from the text.
+  struct Shortcut {
+    /// Null unless the next rows are lines of text, and `where:` has no say in them.
+    PlainLines* lines;
+    /// The cells of a line, and which of them each wanted column is.
+    std::size_t cells;
+    std::span<const std::size_t> positions;
+    /// A row that has this in its first wanted column must be left to `next`, as must a blank one.
+    std::string_view first_header;
+  };
+  Shortcut shortcut();
+  /// Passes over lines that were taken that way, and counts them as rows.
+  void skip(std::int64_t bytes, std::int64_t rows);
+
   /// How many columns were found: the wanted ones in order, then the rest, then `column_keys`.
   std::size_t width() const { return positions_.size(); }
   /// The column's header; empty if there is none.
@@ -108,11 +125,6 @@ class Table {
 
   /// The cell as it stands, until `next`.
   std::string_view operator[](std::size_t column) const { return row_.cells[positions_[column]]; }
-  /// The cell of a row that comes soon, or of this one, for a caller that prefetches.
-  std::string_view ahead(std::size_t column) const {
-    constexpr std::size_t kRowsAhead = 12;
-    return batch_[std::min(next_ + kRowsAhead, batch_.size()) - 1].cells[positions_[column]];
-  }
   /// The cell trimmed, and checked to be UTF-8.
   std::string_view text(std::size_t column) const;
   /// The cell as a finite number; nothing if the value is missing.
