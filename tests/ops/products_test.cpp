@@ -7,6 +7,7 @@
 
 #include "hgcn/ops/dense.hpp"
 #include "hgcn/ops/device.hpp"
+#include "hgcn/ops/ensemble.hpp"
 #include "hgcn/ops/rows.hpp"
 #include "hgcn/ops/sparse.hpp"
 #include "ops/simd.hpp"
@@ -71,6 +72,20 @@ TEST(DenseProduct, DoesNotHideNanBehindTheRelu) {
   EXPECT_TRUE(dense_product(left, normal({1, 1}), {.rectify = true}).isnan().item<bool>());
 }
 
+TEST(EnsembleLayer, MatchesWithOwnAndSharedInputs) {
+  for (const Activation activation : {Activation::None, Activation::Silu}) {
+    const Operation layer = [&](const Tensors& x) {
+      return ensemble_layer(x[0].expand({3, -1, -1}), x[1], x[2], activation);
+    };
+    for (const auto [m, k, n] :
+         std::vector<std::array<int, 3>>{{1, 1, 1}, {7, 16, 1}, {130, 300, 32}, {9, 5, 41}}) {
+      const at::Tensor weight = normal({3, k, n}, 1);
+      expect_matches_float64(layer, {normal({3, m, k}), weight, normal({3, 1, n}, 2)});
+      expect_matches_float64(layer, {normal({m, k}), weight, normal({3, 1, n}, 2).mul(100)});
+    }
+  }
+}
+
 TEST(TiledProduct, MatchesWithPanelsBandsAHubAndEmptyRows) {
   constexpr Index kRows = 700;
   constexpr Index kColumns = 7000;
@@ -102,6 +117,11 @@ TEST(RowKernels, Match) {
     const at::Tensor left = normal({5, width});
     expect_matches_float64([&](const Tensors& x) { return pair_dots(x[0], x[1], pairs); },
                            {left, normal({3, width}, 1)});
+    const at::Tensor right = normal({3, width}, 1);
+    testing::for_each_simd_target([&] {
+      EXPECT_TRUE(pair_products(left, right, pairs)
+                      .equal(left.index({pairs.rows}).mul(right.index({pairs.columns}))));
+    });
     const Operation unit = [](const Tensors& x) { return unit_rows(x[0]); };
     expect_matches_float64(unit, {left});
     expect_matches_float64(unit, {left.mul(0)});

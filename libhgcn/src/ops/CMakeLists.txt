@@ -3,6 +3,7 @@ target_sources(hgcn PRIVATE
   dense.cpp
   dense_kernel.cpp
   device.cpp
+  ensemble.cpp
   graph.cpp
   node2vec.cpp
   node_similarity.cpp

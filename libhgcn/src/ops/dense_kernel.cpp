@@ -33,9 +33,34 @@ HWY_INLINE Vector rectified(Vector values) {
   return hn::IfThenZeroElse(hn::Lt(values, hn::Zero(kTag)), values);
 }
 
+/// The last strip of a result, where it is no wider than one vector.
+struct HalfStrip {
+  static HWY_INLINE HalfStrip zeros() { return {hn::Zero(kTag)}; }
+  static HWY_INLINE HalfStrip load(const float* row, std::int64_t columns) {
+    return {hn::LoadN(kTag, row, columns)};
+  }
+  HWY_INLINE void store(float* row, std::int64_t columns) const {
+    hn::StoreN(low, kTag, row, columns);
+  }
+  HWY_INLINE void add_scaled(float factor, const HalfStrip& other) {
+    low = hn::MulAdd(hn::Set(kTag, factor), other.low, low);
+  }
+
+  Vector low;
+};
+
+HWY_INLINE HalfStrip rectified(const HalfStrip& row) {
+  return {rectified(row.low)};
+}
+
+template <bool kWhole>
+HWY_INLINE Strip<kWhole> rectified(const Strip<kWhole>& row) {
+  return {rectified(row.low), rectified(row.high)};
+}
+
 template <class Row>
 HWY_INLINE void multiply_tile(const DenseProduct& product, const Tile& tile) {
-  const auto [left, right, start, out, width, rectify] = product;
+  const auto [left, right, start, out, width, rectify, one_start_row] = product;
   const std::int64_t columns = width - tile.column;
   const float* before = tile.first_term == 0 ? start : out;
   const float* factors[kTileRows];
@@ -47,7 +72,8 @@ HWY_INLINE void multiply_tile(const DenseProduct& product, const Tile& tile) {
     const std::int64_t row = std::min(tile.row + i, left.rows - 1);
     factors[i] = left.at(row, 0);
     cells[i] = (row * width) + tile.column;
-    sums[i] = before == nullptr ? Row::zeros() : Row::load(before + cells[i], columns);
+    const std::int64_t cell = one_start_row && tile.first_term == 0 ? tile.column : cells[i];
+    sums[i] = before == nullptr ? Row::zeros() : Row::load(before + cell, columns);
   }
   const float* upcoming = tile.upcoming;
   for (std::int64_t term = tile.first_term; term < tile.last_term; ++term) {
@@ -61,7 +87,7 @@ HWY_INLINE void multiply_tile(const DenseProduct& product, const Tile& tile) {
   HWY_UNROLL(6)
   for (int i = 0; i < kTileRows; ++i) {
     if (rectify && tile.last_term == left.columns) {
-      sums[i] = {rectified(sums[i].low), rectified(sums[i].high)};
+      sums[i] = rectified(sums[i]);
     }
     sums[i].store(out + cells[i], columns);
   }
@@ -77,7 +103,12 @@ void multiply_tiles(const DenseProduct& product) {
       for (std::int64_t row = 0; row < left.rows; row += kTileRows) {
         const float* upcoming =
             transposed ? left.at(0, last) + (row * depth) : left.at(row + (2 * kTileRows), 0);
-        multiply_tile<Strip<whole>>(product, {row, column, first, last, upcoming});
+        const Tile tile = {row, column, first, last, upcoming};
+        if (!whole && product.width - column <= kLanes) {
+          multiply_tile<HalfStrip>(product, tile);
+        } else {
+          multiply_tile<Strip<whole>>(product, tile);
+        }
       }
     });
   }

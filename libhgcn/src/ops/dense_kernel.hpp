@@ -22,10 +22,12 @@ struct StridedView {
 struct DenseProduct {
   StridedView left;
   const float* right;
-  const float* start;
+  const float* start = nullptr;
   float* out;
   std::int64_t width;
-  bool rectify;
+  bool rectify = false;
+  /// Whether `start` is a single row, which serves for all.
+  bool one_start_row = false;
 };
 
 /// `left` must have at least one column.

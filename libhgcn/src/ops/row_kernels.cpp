@@ -2,11 +2,15 @@
 
 #include <cmath>
 
+#include "core/memory_hints.hpp"
 #include "ops/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/row_kernels.cpp"
 #include <hwy/foreach_target.h>
+
+// These must follow it, to be compiled for each target.
+#include <hwy/contrib/math/math-inl.h>
 
 #include "ops/simd-inl.hpp"
 
@@ -52,6 +56,49 @@ void dot_gradients(const RowPairs& pairs, const float* gradient, float* to_left,
   }
 }
 
+void products(const RowPairs& pairs, float* out) {
+  constexpr std::int64_t kRowsAhead = 6;
+  const std::int64_t width = pairs.width;
+  for (std::int64_t i = 0; i < pairs.count; ++i) {
+    const std::int64_t later = std::min(i + kRowsAhead, pairs.count - 1);
+    prefetch_to_read(pairs.left + (pairs.left_rows[later] * width), width);
+    prefetch_to_read(pairs.right + (pairs.right_rows[later] * width), width);
+    const float* left = pairs.left + (pairs.left_rows[i] * width);
+    const float* right = pairs.right + (pairs.right_rows[i] * width);
+    for_each_strip(width, [&](auto whole, std::int64_t column) HWY_ATTR {
+      using Row = Strip<whole>;
+      const Row first = Row::load(left + column, width - column);
+      const Row second = Row::load(right + column, width - column);
+      Row{hn::Mul(first.low, second.low), hn::Mul(first.high, second.high)}.store(
+          out + (i * width) + column, width - column);
+    });
+  }
+}
+
+// Beyond the limit, the sigmoid is 0 or 1 to rounding; Exp would overflow or turn subnormal.
+HWY_INLINE Vector sigmoid(Vector values) {
+  const Vector limit = hn::Set(kTag, 40);
+  const Vector one = hn::Set(kTag, 1);
+  return hn::Div(one,
+                 hn::Add(one, hn::Exp(kTag, hn::Clamp(hn::Neg(values), hn::Neg(limit), limit))));
+}
+
+void silus(float* values, std::int64_t count, float* slopes) {
+  for_each_strip(count, [&](auto whole, std::int64_t at) HWY_ATTR {
+    using Row = Strip<whole>;
+    const Row given = Row::load(values + at, count - at);
+    const Row gate = {sigmoid(given.low), sigmoid(given.high)};
+    const Row result = {hn::Mul(given.low, gate.low), hn::Mul(given.high, gate.high)};
+    result.store(values + at, count - at);
+    if (slopes != nullptr) {
+      // s + y (1 - s), for the sigmoid s and the result y.
+      Row{hn::NegMulAdd(result.low, gate.low, hn::Add(gate.low, result.low)),
+          hn::NegMulAdd(result.high, gate.high, hn::Add(gate.high, result.high))}
+          .store(slopes + at, count - at);
+    }
+  });
+}
+
 HWY_INLINE float inverse_length(float square) {
   return 1 / std::sqrt(std::max(square, kSmallestSquare));
 }
@@ -87,6 +134,8 @@ namespace hgcn {
 
 HWY_EXPORT(dots);
 HWY_EXPORT(dot_gradients);
+HWY_EXPORT(products);
+HWY_EXPORT(silus);
 HWY_EXPORT(units);
 HWY_EXPORT(unit_gradients);
 
@@ -96,6 +145,14 @@ void write_pair_dots(const RowPairs& pairs, float* out) {
 
 void add_pair_gradients(const RowPairs& pairs, const float* gradient, float* left, float* right) {
   HWY_DYNAMIC_DISPATCH(dot_gradients)(pairs, gradient, left, right);
+}
+
+void write_pair_products(const RowPairs& pairs, float* out) {
+  HWY_DYNAMIC_DISPATCH(products)(pairs, out);
+}
+
+void apply_silu(float* values, std::int64_t count, float* slopes) {
+  HWY_DYNAMIC_DISPATCH(silus)(values, count, slopes);
 }
 
 void write_unit_rows(const RowsView& matrix, float* out) {

@@ -21,6 +21,12 @@ void write_pair_dots(const RowPairs& pairs, float* out);
 /// Adds the gradients of `write_pair_dots` to `left` and `right`, in the order of the pairs.
 void add_pair_gradients(const RowPairs& pairs, const float* gradient, float* left, float* right);
 
+/// The product of each pair, number by number: `count` rows.
+void write_pair_products(const RowPairs& pairs, float* out);
+
+/// Replaces each value `x` by `x / (1 + e^-x)`. `slopes`, unless it is null, gets the derivatives.
+void apply_silu(float* values, std::int64_t count, float* slopes);
+
 /// A row whose squares sum to less is scaled as if they summed to this.
 constexpr float kSmallestSquare = 1e-12F;
 

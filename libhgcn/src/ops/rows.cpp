@@ -9,6 +9,7 @@
 #include <torch/csrc/autograd/custom_function.h>
 
 #include "hgcn/core/error.hpp"
+#include "hgcn/core/parallel.hpp"
 #include "ops/has_kernels.hpp"
 #include "ops/row_kernels.hpp"
 
@@ -86,9 +87,7 @@ at::Tensor checked_index(const at::Tensor& index, std::int64_t size) {
   return checked;
 }
 
-}  // namespace
-
-at::Tensor pair_dots(const at::Tensor& left, const at::Tensor& right, const PairIndex& pairs) {
+void check_shapes(const at::Tensor& left, const at::Tensor& right, const PairIndex& pairs) {
   if (left.dim() != 2 || right.dim() != 2 || left.size(1) != right.size(1) ||
       pairs.rows.dim() != 1 || pairs.rows.sizes() != pairs.columns.sizes()) {
     throw Error(fmt::format(
@@ -96,10 +95,36 @@ at::Tensor pair_dots(const at::Tensor& left, const at::Tensor& right, const Pair
         left.sizes().vec(), right.sizes().vec(), pairs.rows.sizes().vec(),
         pairs.columns.sizes().vec()));
   }
-  if (!has_kernels(left) || !has_kernels(right)) {
+}
+
+}  // namespace
+
+at::Tensor pair_products(const at::Tensor& left, const at::Tensor& right, const PairIndex& pairs) {
+  check_shapes(left, right, pairs);
+  if (!has_kernels(left) || !has_kernels(right) || left.requires_grad() || right.requires_grad()) {
     const PairIndex index = pairs.to(left.device());
-    return left.index_select(0, index.rows).mul(right.index_select(0, index.columns)).sum(1);
+    return left.index_select(0, index.rows).mul(right.index_select(0, index.columns));
   }
+  constexpr std::int64_t kPairsPerPiece = 512;
+  const variable_list inputs = {left.contiguous(), right.contiguous(),
+                                checked_index(pairs.rows, left.size(0)),
+                                checked_index(pairs.columns, right.size(0))};
+  at::Tensor out = at::empty({pairs.size(), left.size(1)}, left.options());
+  parallel_blocks(pairs.size(), kPairsPerPiece, [&](std::int64_t begin, std::int64_t end) {
+    RowPairs part = view_of(inputs);
+    part.left_rows += begin;
+    part.right_rows += begin;
+    part.count = end - begin;
+    write_pair_products(part, out.data_ptr<float>() + (begin * part.width));
+  });
+  return out;
+}
+
+at::Tensor pair_dots(const at::Tensor& left, const at::Tensor& right, const PairIndex& pairs) {
+  if (!has_kernels(left) || !has_kernels(right)) {
+    return pair_products(left, right, pairs).sum(1);
+  }
+  check_shapes(left, right, pairs);
   return PairDots::apply(left.contiguous(), right.contiguous(),
                          checked_index(pairs.rows, left.size(0)),
                          checked_index(pairs.columns, right.size(0)));

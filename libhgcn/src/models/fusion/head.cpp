@@ -4,18 +4,18 @@
 #include <cmath>
 
 #include <ATen/ops/addmm.h>
-#include <ATen/ops/baddbmm.h>
 #include <ATen/ops/binary_cross_entropy_with_logits.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/eye.h>
 #include <ATen/ops/linalg_solve.h>
 #include <ATen/ops/randint.h>
-#include <ATen/ops/silu.h>
 #include <ATen/ops/zeros.h>
 
 #include "hgcn/core/options.hpp"
 #include "hgcn/ops/dense.hpp"
+#include "hgcn/ops/ensemble.hpp"
+#include "hgcn/ops/rows.hpp"
 #include "models/fusion/channels.hpp"
 
 namespace hgcn::fusion {
@@ -80,22 +80,17 @@ Head::Head(std::int64_t channels, const HeadOptions& options, Random random)
 at::Tensor Head::standardise(const at::Tensor& channels) const {
   // A node unlike any in training must not send the networks far beyond what they have seen.
   constexpr double kLimit = 12;
-  return channels.sub(centre_)
-      .addmm_(channels.slice(1, 0, kPopular), slopes_, 1, -1)
+  return dense_product(channels.slice(1, 0, kPopular), slopes_.neg(), {.bias = channels})
+      .sub_(centre_)
       .mul_(scale_)
       .clamp_(-kLimit, kLimit);
 }
 
 at::Tensor Head::forward(const at::Tensor& inputs) const {
-  const at::Tensor& first = weights_.front();
-  // Members that share their inputs make one wide product, which is the bulk of all scoring.
-  at::Tensor signal = inputs.dim() == 2 ? dense_product(inputs, first.transpose(0, 1).flatten(1))
-                                              .unflatten(1, {members(), -1})
-                                              .transpose(0, 1)
-                                        : inputs.bmm(first);
-  signal.add_(biases_.front());
-  for (std::size_t layer = 1; layer < weights_.size(); ++layer) {
-    signal = at::baddbmm(biases_[layer], at::silu(signal), weights_[layer]);
+  at::Tensor signal = inputs.expand({members(), -1, -1});
+  for (std::size_t layer = 0; layer < weights_.size(); ++layer) {
+    signal = ensemble_layer(signal, weights_[layer], biases_[layer],
+                            layer + 1 < weights_.size() ? Activation::Silu : Activation::None);
   }
   return signal.squeeze(2);
 }
@@ -144,12 +139,14 @@ TrainingCurves Head::learn(const Examples& examples, const HeadOptions& options,
   };
   const auto error = [&](int /*step*/) {
     const at::Tensor drawn = draw(inputs);
-    const auto batch_of = [&](const at::Tensor& all, const at::Tensor& rows) {
-      return all.index_select(0, rows).unflatten(0, {options.members, options.batch});
+    const auto by_member = [&](const at::Tensor& rows) {
+      return rows.unflatten(0, {options.members, options.batch});
     };
-    const at::Tensor log_odds = forward(batch_of(inputs, drawn).mul_(batch_of(masks, draw(masks))));
-    return at::binary_cross_entropy_with_logits(log_odds.add(batch_of(examples.offsets, drawn)),
-                                                batch_of(examples.labels, drawn));
+    const at::Tensor log_odds =
+        forward(by_member(pair_products(inputs, masks, {drawn, draw(masks)})));
+    return at::binary_cross_entropy_with_logits(
+        log_odds.add(by_member(examples.offsets.index_select(0, drawn))),
+        by_member(examples.labels.index_select(0, drawn)));
   };
   return minimise(parameters(), error, training, context.run,
                   {.decoupled = true, .schedule = rate_schedule, .replay = std::vector{generator}});
