@@ -5,7 +5,7 @@ project(hgcn_fuzz VERSION 0 LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-foreach(package fmt Iconv OpenMP nlohmann_json pugixml yaml-cpp ZLIB)
+foreach(package fmt hwy Iconv OpenMP nlohmann_json pugixml yaml-cpp ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 find_library(LIBZIP_LIBRARY zip REQUIRED)
@@ -19,7 +19,7 @@ set(HGCN_WITH_ARCHIVES ON)
 set(library ${PROJECT_SOURCE_DIR}/../../libhgcn)
 add_library(hgcn STATIC)
 target_include_directories(hgcn PUBLIC ${library}/include PRIVATE ${library}/src)
-target_link_libraries(hgcn PUBLIC fmt::fmt Iconv::Iconv OpenMP::OpenMP_CXX
+target_link_libraries(hgcn PUBLIC fmt::fmt hwy::hwy Iconv::Iconv OpenMP::OpenMP_CXX
   nlohmann_json::nlohmann_json
   pugixml::pugixml yaml-cpp::yaml-cpp ZLIB::ZLIB ${LIBZIP_LIBRARY})
 foreach(area core io data)

@@ -20,40 +20,52 @@ struct Lists {
 };
 
 /// A stable counting sort, on all threads. `visit(begin, end, entry)` calls `entry(key, value)` for
-/// whatever the items in [begin, end) give, the same each time. Keys are below `keys`.
-template <class Visit>
-Lists group_by_key(Index keys, std::int64_t items, const Visit& visit) {
-  // Each part has a counter for every key, which must not cost more than its items do.
+/// whatever the items in [begin, end) give, the same each time. Keys are below `keys`. The values
+/// go where `make_room(how many)` points; the result is the offsets of each key's list.
+template <class Visit, class MakeRoom>
+std::vector<std::int64_t> group_by_key(Index keys, std::int64_t items, const Visit& visit,
+                                       const MakeRoom& make_room) {
+  // Each part fills a stretch of every list. Short ones would share their cache lines.
+  constexpr std::int64_t kShortestStretch = 32;
   const std::int64_t parts = std::clamp<std::int64_t>(
-      items / std::max(kEntriesPerPiece, std::int64_t{4} * keys), 1, threads_at_hand());
+      items / std::max(kEntriesPerPiece, kShortestStretch * keys), 1, threads_at_hand());
   std::vector<std::vector<std::int64_t>> next(parts);
   const auto visit_part = [&](std::int64_t part, const auto& entry) {
     visit(items * part / parts, items * (part + 1) / parts, entry);
   };
   parallel_for(parts, [&](std::int64_t part) {
     next[part].resize(keys);
-    visit_part(part, [counts = next[part].data()](Index key, Index /*value*/) { ++counts[key]; });
+    visit_part(part, [counts = next[part].data()](Index key, auto /*value*/) { ++counts[key]; });
   });
 
-  Lists lists{std::vector<std::int64_t>(keys + 1), {}};
+  std::vector<std::int64_t> offsets(keys + 1);
   std::int64_t total = 0;
   for (Index key = 0; key < keys; ++key) {
     for (std::vector<std::int64_t>& own : next) {
       total += std::exchange(own[key], total);
     }
-    lists.offsets[key + 1] = total;
+    offsets[key + 1] = total;
   }
-  // A list's next cache line is fetched while this one fills.
-  constexpr std::int64_t kPerLine = 16;
-  reserve_on_huge_pages(lists.values, total + kPerLine);
-  lists.values.resize(total);
+  auto* const values = make_room(total);
   parallel_for(parts, [&](std::int64_t part) {
-    visit_part(part,
-               [places = next[part].data(), values = lists.values.data()](Index key, Index value) {
-                 Index* const place = values + places[key]++;
-                 __builtin_prefetch(place + kPerLine);
-                 *place = value;
-               });
+    visit_part(part, [places = next[part].data(), values, total](Index key, auto value) {
+      // A list's next cache line is fetched while this one fills.
+      constexpr std::int64_t kAhead = 16;
+      const std::int64_t place = places[key]++;
+      __builtin_prefetch(values + std::min(place + kAhead, total));
+      values[place] = value;
+    });
+  });
+  return offsets;
+}
+
+template <class Visit>
+Lists group_by_key(Index keys, std::int64_t items, const Visit& visit) {
+  Lists lists;
+  lists.offsets = group_by_key(keys, items, visit, [&](std::int64_t total) {
+    reserve_on_huge_pages(lists.values, total);
+    lists.values.resize(total);
+    return lists.values.data();
   });
   return lists;
 }
@@ -68,16 +80,6 @@ void visit_positions(const std::vector<std::int64_t>& offsets, std::int64_t begi
       visit(list, at);
     }
   }
-}
-
-/// For each of `keys` values, the lists that hold it, in order.
-inline Lists invert(const std::vector<std::int64_t>& offsets, const std::vector<Index>& values,
-                    Index keys) {
-  return group_by_key(
-      keys, std::ssize(values), [&](std::int64_t begin, std::int64_t end, const auto& entry) {
-        visit_positions(offsets, begin, end,
-                        [&](Index list, std::int64_t at) { entry(values[at], list); });
-      });
 }
 
 }  // namespace hgcn

@@ -31,8 +31,8 @@ std::span<const Pair> KnownPairs::take() {
 void KnownPairs::look_ahead(const Table::Shortcut& text) {
   // A spelling that is new anywhere in the window breaks a run wherever it stands. They get rarer
   // as the file goes on, so the window grows.
-  constexpr std::int64_t kWindowsSoFar = 8;
-  constexpr std::size_t kPieceBytes = 1 << 14;
+  constexpr std::int64_t kWindowsSoFar = 24;
+  constexpr std::size_t kPieceBytes = 1 << 13;
   const PlainLines& lines = *text.lines;
   const std::size_t end = lines.line_after(lines.cursor.at + (lines.place() / kWindowsSoFar));
   std::vector<std::size_t> cuts = {lines.cursor.at};
@@ -41,8 +41,11 @@ void KnownPairs::look_ahead(const Table::Shortcut& text) {
   }
   const std::size_t count = cuts.size() - 1;
   pieces_.resize(std::max(pieces_.size(), count));
-  parallel_for(static_cast<std::int64_t>(count),
-               [&](std::int64_t i) { scan(text, cuts[i], cuts[i + 1], pieces_[i]); });
+  const bool only_pair = text.cells == 2 && text.positions[0] < text.positions[1];
+  parallel_for(static_cast<std::int64_t>(count), [&](std::int64_t i) {
+    only_pair ? scan<true>(text, cuts[i], cuts[i + 1], pieces_[i])
+              : scan<false>(text, cuts[i], cuts[i + 1], pieces_[i]);
+  });
   runs_.clear();
   for (std::size_t i = count; i-- > 0;) {
     runs_.insert(runs_.end(), pieces_[i].runs.rbegin(), pieces_[i].runs.rend());
@@ -50,14 +53,20 @@ void KnownPairs::look_ahead(const Table::Shortcut& text) {
   scanned_ = lines.dropped + static_cast<std::int64_t>(end);
 }
 
+template <bool kOnlyPair>
 void KnownPairs::scan(const Table::Shortcut& text, std::size_t begin, std::size_t end,
                       Piece& piece) const {
   PlainLines lines = *text.lines;
   lines.end = end;
-  std::vector<std::string_view> cells(text.cells);
+  // Two cells at fixed places can stay in registers.
+  std::conditional_t<kOnlyPair, std::array<std::string_view, 2>, std::vector<std::string_view>>
+      cells;
+  if constexpr (!kOnlyPair) {
+    cells.resize(text.cells);
+  }
   const auto place = [line = std::span(cells)](std::size_t /*row*/) { return line; };
-  const std::string_view& row = cells[text.positions[0]];
-  const std::string_view& column = cells[text.positions[1]];
+  const std::string_view& row = cells[kOnlyPair ? 0 : text.positions[0]];
+  const std::string_view& column = cells[kOnlyPair ? 1 : text.positions[1]];
   const Index header = first_.find(text.first_header);
   piece.runs.clear();
   // A line has a byte after each cell, and the last line that is tried may be too short.

@@ -33,6 +33,7 @@ class KnownPairs {
   };
 
   void look_ahead(const Table::Shortcut& text);
+  template <bool kOnlyPair>
   void scan(const Table::Shortcut& text, std::size_t begin, std::size_t end, Piece& piece) const;
 
   Table& table_;

@@ -344,12 +344,11 @@ class StudyReader {
 
   static std::int64_t count_ends(const Network& network, const Nodes& nodes) {
     const auto touched = std::make_unique<bool[]>(nodes.size());
-    for (const Side side : kSides) {
-      if ((side == Side::Rows ? network.row_type : network.column_type) == nodes.type) {
-        for (const Pair edge : network.edges) {
-          touched[end_of(edge, side)] = true;
-        }
-      }
+    const bool rows = network.row_type == nodes.type;
+    const bool columns = network.column_type == nodes.type;
+    for (const Pair edge : network.edges) {
+      touched[rows ? edge.row : edge.column] = true;
+      touched[columns ? edge.column : edge.row] = true;
     }
     return std::count(touched.get(), touched.get() + nodes.size(), true);
   }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <string_view>
 #include <utility>
+
+#include <hwy/highway.h>
 
 namespace hgcn {
 
@@ -19,19 +19,16 @@ inline bool ends_line(char letter) {
 
 /// One bit for each of `kTextBlock` bytes, set where it is a separator, a quote or a line's end.
 inline std::uint64_t special_bits(const char* block, char separator) {
-  static_assert(std::endian::native == std::endian::little);
-  std::array<std::uint8_t, kTextBlock> flags{};
-  for (std::size_t i = 0; i < kTextBlock; ++i) {
-    const char letter = block[i];
-    flags[i] = (letter == separator) + (letter == '"') + (letter == '\n') + (letter == '\r');
-  }
-  // The product gathers the low bits of eight bytes into the top one.
-  constexpr std::uint64_t kGather = 0x0102040810204080;
+  // The processor's baseline instructions suffice, so this can be inlined.
+  namespace simd = hwy::HWY_NAMESPACE;
+  const simd::FixedTag<std::uint8_t, 16> tag;
   std::uint64_t bits = 0;
-  for (std::size_t i = 0; i < kTextBlock; i += 8) {
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, &flags[i], sizeof eight);
-    bits |= (eight * kGather >> 56U) << i;
+  for (std::size_t i = 0; i < kTextBlock; i += simd::Lanes(tag)) {
+    const auto letters = simd::LoadU(tag, reinterpret_cast<const std::uint8_t*>(block + i));
+    const auto are = [&](char letter) { return simd::Eq(letters, simd::Set(tag, letter)); };
+    const auto special =
+        simd::Or(simd::Or(are(separator), are('"')), simd::Or(are('\n'), are('\r')));
+    bits |= simd::BitsFromMask(tag, special) << i;
   }
   return bits;
 }
@@ -66,8 +63,10 @@ struct Cursor {
 
   /// Fills `cells` if the line has that many, and is no comment, and quotes nothing but whole cells
   /// without special bytes. Otherwise the cursor is left somewhere in the line.
-  bool take_plain_line(std::span<std::string_view> cells) {
+  template <std::size_t kCells>
+  bool take_plain_line(std::span<std::string_view, kCells> cells) {
     char ending = text_[at] == '#' ? '\n' : separator_;
+#pragma GCC unroll 2
     for (std::string_view& cell : cells) {
       if (ending != separator_) {
         return false;
@@ -94,7 +93,10 @@ struct Cursor {
   }
 
   std::size_t next_special() {
+    // The text was read on another core, from whose cache it comes slowly.
+    constexpr std::size_t kAhead = 1024;
     while (bits_ == 0) {
+      __builtin_prefetch(text_ + block_ + kAhead);
       bits_ = special_bits(text_ + (block_ += kTextBlock), separator_);
     }
     return block_ + std::countr_zero(std::exchange(bits_, bits_ & (bits_ - 1)));
