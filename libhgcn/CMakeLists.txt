@@ -13,6 +13,8 @@ target_link_libraries(hgcn
           ${CMAKE_DL_LIBS})
 # Dependencies that are linked statically must not meet the copies inside Torch.
 target_link_options(hgcn PRIVATE LINKER:--exclude-libs,ALL)
+# Nor may the unoptimised copy of a template in a calling program replace the library's own.
+target_link_options(hgcn PRIVATE LINKER:-Bsymbolic-functions)
 if(HGCN_WITH_ARCHIVES)
   target_compile_definitions(hgcn PRIVATE HGCN_WITH_ARCHIVES)
   target_link_libraries(hgcn PRIVATE pugixml::pugixml libzip::zip)

@@ -18,14 +18,6 @@ namespace {
 constexpr const char* kPlain = "cosine";
 constexpr const char* kSurprise = "surprise";
 
-std::vector<float> log_degrees(const Adjacency& partners) {
-  std::vector<float> values(partners.rows());
-  for (Index node = 0; node < partners.rows(); ++node) {
-    values[node] = std::log1p(partners.degree(node));
-  }
-  return values;
-}
-
 class Popularity : public Source {
  public:
   Popularity(const Study& study, const Chance& chance)
@@ -169,14 +161,10 @@ Channels::Channels(Study study, const SideEvidence& evidence,
     : study_(std::move(study)), chance_(study_) {
   add(std::make_unique<Popularity>(study_, chance_));
   add(std::make_unique<Traits>(all_traits(study_, evidence)));
-  std::vector<Similarity> similarities = by_links;
-  std::ranges::copy(evidence.similarities, std::back_inserter(similarities));
-  std::vector<std::unique_ptr<Source>> votes(similarities.size());
-  parallel_for(std::ssize(votes), [&](std::int64_t i) {
-    votes[i] = std::make_unique<Votes>(study_, chance_, similarities[i]);
-  });
-  for (std::unique_ptr<Source>& source : votes) {
-    add(std::move(source));
+  for (const auto* similarities : {&by_links, &evidence.similarities}) {
+    for (const Similarity& similarity : *similarities) {
+      add(std::make_unique<Votes>(study_, chance_, similarity));
+    }
   }
   for (const std::string& type : evidence.plan.shared_types) {
     add(std::make_unique<SharedNeighbours>(study_.side_data(), type));
@@ -190,6 +178,10 @@ void Channels::add(std::unique_ptr<Source> source) {
   first_channels_.push_back(count());
   std::ranges::copy(source->kinds(), std::back_inserter(kinds_));
   sources_.push_back(std::move(source));
+}
+
+void Channels::prepare(Side anchors) const {
+  parallel_for(std::ssize(sources_), [&](std::int64_t i) { sources_[i]->prepare(anchors); });
 }
 
 at::Tensor Channels::of(std::span<const Pair> pairs, Side anchors) const {
@@ -208,6 +200,7 @@ void Channels::in_pieces(
       distinct_ends(study_, pairs, Side::Rows) <= distinct_ends(study_, pairs, Side::Columns)
           ? Side::Rows
           : Side::Columns;
+  prepare(anchors);
   const std::vector<Index> order = order_by(pairs, anchors);
   parallel_blocks(std::ssize(order), kPiece, [&](std::int64_t begin, std::int64_t end) {
     const auto positions = std::span(order).subspan(begin, end - begin);

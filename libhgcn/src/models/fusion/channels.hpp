@@ -31,6 +31,8 @@ class Channels {
   std::int64_t count() const { return std::ssize(kinds_); }
   /// The kind of evidence that each channel is.
   const std::vector<std::string>& kinds() const { return kinds_; }
+  /// Worth calling before `of` is called from several threads.
+  void prepare(Side anchors) const;
   /// [pairs, count()], on the CPU.
   at::Tensor of(std::span<const Pair> pairs, Side anchors) const;
   /// Cuts `pairs` into pieces and calls `use(positions, channels)` for each, from any thread.

@@ -3,6 +3,7 @@
 #include <ATen/ops/empty.h>
 #include <fmt/format.h>
 
+#include "core/memory_hints.hpp"
 #include "hgcn/core/error.hpp"
 #include "hgcn/core/options.hpp"
 #include "models/builtin.hpp"
@@ -53,7 +54,9 @@ Similarity load_similarity(const Label& label, const Study& study, const State& 
   };
   const at::Tensor nodes = part(".neighbours", at::kInt);
   const at::Tensor values = part(".similarities", at::kFloat);
-  std::vector<Neighbour> table(nodes.numel());
+  std::vector<Neighbour> table;
+  reserve_on_huge_pages(table, nodes.numel());
+  table.resize(nodes.numel());
   std::ranges::transform(
       values_of<Index>(nodes), values_of<float>(values), table.begin(),
       [&](Index node, float value) { return Neighbour{checked_node(node, count), value}; });

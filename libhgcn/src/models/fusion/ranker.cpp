@@ -186,6 +186,7 @@ at::Tensor Ranker::score_block(const Channels& channels, std::span<const Index> 
   const at::Tensor scores =
       at::empty({each_member ? known_->members() : 1, std::ssize(anchors), width}, floats());
   const at::Tensor cells = scores.flatten(1);
+  channels.prepare(side);
   parallel_blocks(cells.size(1), Channels::kPiece, [&](std::int64_t begin, std::int64_t end) {
     std::vector<Pair> pairs(end - begin);
     for (std::int64_t cell = begin; cell < end; ++cell) {

@@ -54,6 +54,8 @@ class Source {
   virtual ~Source() = default;
   /// The kind of evidence that each of its channels is.
   virtual std::vector<std::string> kinds() const = 0;
+  /// Does now whatever the first `fill` with these anchors would make other threads wait for.
+  virtual void prepare(Side /*anchors*/) const {}
   /// Writes each of its channels for each pair.
   virtual void fill(const Batch& batch, Slots slots) const = 0;
 };

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/memory_hints.hpp"
+
 namespace hgcn::fusion {
 namespace {
 
@@ -20,16 +22,33 @@ float typical_nearest(const Neighbours& neighbours) {
 
 }  // namespace
 
+std::vector<float> log_degrees(const Adjacency& partners) {
+  std::vector<float> values(partners.rows());
+  for (Index node = 0; node < partners.rows(); ++node) {
+    values[node] = std::log1p(partners.degree(node));
+  }
+  return values;
+}
+
 Votes::Votes(const Study& study, const Chance& chance, Similarity similarity)
     : study_(study),
       chance_(chance),
       similarity_(std::move(similarity)),
       scale_(1 / typical_nearest(*similarity_.neighbours)),
-      electorates_(similarity_.neighbours->size()) {
-  for (Index node = 0; node < std::ssize(electorates_); ++node) {
-    electorates_[node] = electorate(node);
+      log_degrees_(log_degrees(study.partners(side()))) {}
+
+void Votes::prepare(Side anchors) const {
+  if (anchors == side()) {
+    return;
   }
-  list_followers();
+  std::call_once(prepared_, [&] {
+    const Index nodes = similarity_.neighbours->size();
+    reserve_on_huge_pages(electorates_, nodes);
+    for (Index node = 0; node < nodes; ++node) {
+      electorates_.push_back(electorate(node));
+    }
+    list_followers();
+  });
 }
 
 std::vector<std::string> Votes::kinds() const {
@@ -49,14 +68,14 @@ Votes::Electorate Votes::electorate(Index node) const {
   Weights total{};
   Weights squares{};
   for (const auto [voter, similarity] : (*similarity_.neighbours)[node]) {
-    if (const Index degree = study_.partners(side()).degree(voter); degree > 0) {
+    if (log_degrees_[voter] > 0) {
       const Weights weight = weights(similarity);
       for (int power = 0; power < kPowers; ++power) {
         total[power] += weight[power];
         squares[power] += weight[power] * weight[power];
         add_scaled(result.expected[power], weight[power], chance_.curve(side(), voter));
       }
-      result.log_degree += weight[0] * std::log(1.0F + degree);
+      result.log_degree += weight[0] * log_degrees_[voter];
     }
   }
   for (int power = 0; power < kPowers; ++power) {
@@ -68,7 +87,7 @@ Votes::Electorate Votes::electorate(Index node) const {
   return result;
 }
 
-void Votes::list_followers() {
+void Votes::list_followers() const {
   const Neighbours& neighbours = *similarity_.neighbours;
   follower_starts_.resize(neighbours.size() + 1);
   for (Index node = 0; node < neighbours.size(); ++node) {
@@ -77,6 +96,7 @@ void Votes::list_followers() {
     }
   }
   std::partial_sum(follower_starts_.begin(), follower_starts_.end(), follower_starts_.begin());
+  reserve_on_huge_pages(followers_, follower_starts_.back());
   followers_.resize(follower_starts_.back());
   for (Index node = neighbours.size(); node-- > 0;) {
     for (const auto [voter, similarity] : neighbours[node]) {
@@ -108,6 +128,7 @@ void Votes::count(Side anchors, Index anchor, std::span<Weights> tally) const {
 }
 
 void Votes::fill(const Batch& batch, Slots slots) const {
+  prepare(batch.side());
   const bool own_anchor = batch.side() == side();
   std::vector<Weights> tally(study_.nodes(other(batch.side())).size());
   for (const auto& [anchor, entries] : batch.lines()) {
@@ -115,8 +136,9 @@ void Votes::fill(const Batch& batch, Slots slots) const {
       tally[entry.partner] = {};
     }
     count(batch.side(), anchor, tally);
+    const Electorate of_anchor = own_anchor ? electorate(anchor) : Electorate();
     for (const auto [partner, position] : entries) {
-      const Electorate& voters = electorates_[own_anchor ? anchor : partner];
+      const Electorate& voters = own_anchor ? of_anchor : electorates_[partner];
       const Chance::Place& place = chance_.place(other(side()), own_anchor ? partner : anchor);
       float* channel = slots[position];
       for (int power = 0; power < kPowers; ++power) {

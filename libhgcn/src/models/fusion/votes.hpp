@@ -1,11 +1,16 @@
 #pragma once
 
+#include <mutex>
+
 #include "hgcn/data/study.hpp"
 #include "models/fusion/chance.hpp"
 #include "models/fusion/side_evidence.hpp"
 #include "models/fusion/source.hpp"
 
 namespace hgcn::fusion {
+
+/// The log of 1 plus each degree.
+std::vector<float> log_degrees(const Adjacency& partners);
 
 /// How the nodes that resemble one end of a pair are linked to its other end. There is a broad
 /// vote, weighted by similarity, and a sharp one, weighted by its fourth power. Each gives the
@@ -17,6 +22,7 @@ class Votes : public Source {
   Votes(const Study& study, const Chance& chance, Similarity similarity);
 
   std::vector<std::string> kinds() const override;
+  void prepare(Side anchors) const override;
   void fill(const Batch& batch, Slots slots) const override;
 
  private:
@@ -35,7 +41,7 @@ class Votes : public Source {
   Side side() const { return similarity_.label.side; }
   Weights weights(float similarity) const;
   Electorate electorate(Index node) const;
-  void list_followers();
+  void list_followers() const;
   /// Adds the votes for the pairs of `anchor`, which is on `anchors`, to `tally` [partners].
   void count(Side anchors, Index anchor, std::span<Weights> tally) const;
 
@@ -44,10 +50,14 @@ class Votes : public Source {
   Similarity similarity_;
   /// Makes a typical nearest neighbour weigh 1.
   float scale_ = 1;
-  std::vector<Electorate> electorates_;
+  std::vector<float> log_degrees_;
+
+  /// These span all nodes of the similarity's side, and only anchors on the other side need them.
+  mutable std::once_flag prepared_;
+  mutable std::vector<Electorate> electorates_;
   /// For each node, those that have it as a neighbour.
-  std::vector<std::int64_t> follower_starts_;
-  std::vector<Neighbour> followers_;
+  mutable std::vector<std::int64_t> follower_starts_;
+  mutable std::vector<Neighbour> followers_;
 };
 
 }  // namespace hgcn::fusion
