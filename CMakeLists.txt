@@ -14,7 +14,7 @@ if(SKBUILD)
   endif()
 endif()
 
-project(hgcn VERSION 0.1.0 LANGUAGES C CXX)
+project(hgcn VERSION 0.1.1 LANGUAGES C CXX)
 
 option(HGCN_BUILD_TESTS "Build the C++ tests" ${PROJECT_IS_TOP_LEVEL})
 option(HGCN_BUILD_EXAMPLES "Build the programs in examples/" ${PROJECT_IS_TOP_LEVEL})

@@ -72,6 +72,9 @@ def saved_model_cases(name: str, row: str, column: str) -> dict[str, Case]:
         f"top-20-{name}": Case(
             ["predict", file, "--all", "--top", "20"], f"{loaded}.predict(all=True, top=20)"
         ),
+        f"predict-pairs-{name}": Case(
+            ["predict", file, "--pairs", "links.tsv"], f"{loaded}.predict(pairs='links.tsv')"
+        ),
         f"explain-{name}": Case(
             ["explain", file, row, column], f"{loaded}.explain({row!r}, {column!r})"
         ),

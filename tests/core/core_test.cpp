@@ -84,6 +84,19 @@ TEST(Parallel, IdleThreadsJoinANestedLoop) {
   });
 }
 
+TEST(Parallel, KeepsToItsLimitOfPiecesAtOnce) {
+  std::atomic<int> running = 0;
+  std::atomic<int> done = 0;
+  const auto work = [&](std::int64_t /*piece*/) {
+    EXPECT_EQ(++running, 1);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    --running;
+    ++done;
+  };
+  parallel_for(20, work, 1);
+  EXPECT_EQ(done, 20);
+}
+
 TEST(Parallel, RethrowsTheLowestFailure) {
   const auto fail_from_three = [](std::int64_t piece) {
     if (piece >= 3) {

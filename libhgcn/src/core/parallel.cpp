@@ -22,14 +22,18 @@ constinit thread_local std::atomic<int>* idle_in_team = nullptr;
 /// The pieces of one loop, which any number of threads take in turn.
 class Loop {
  public:
-  Loop(std::int64_t pieces, const std::function<void(std::int64_t)>& work)
-      : work_(work), first_failed_(pieces) {}
+  Loop(std::int64_t pieces, const std::function<void(std::int64_t)>& work, int most_at_once)
+      : work_(work), first_failed_(pieces), seats_(most_at_once) {}
 
   /// Takes pieces until none is left, and calls on idle threads to do the same.
   void run(std::atomic<int>* idle) {
+    if (seats_-- <= 0) {
+      return;
+    }
     std::atomic<int>* const outer = std::exchange(idle_in_team, idle);
     for (std::int64_t piece = next_++; piece < first_failed_; piece = next_++) {
-      for (std::int64_t waiting = first_failed_ - next_; waiting > 0 && claim(*idle); --waiting) {
+      for (std::int64_t wanted = std::min<std::int64_t>(first_failed_ - next_, seats_);
+           wanted > 0 && claim(*idle); --wanted) {
 #pragma omp task firstprivate(idle)
         {
           thread_hook([&] { run(idle); });
@@ -68,6 +72,8 @@ class Loop {
   const std::function<void(std::int64_t)>& work_;
   std::atomic<std::int64_t> next_ = 0;
   std::atomic<std::int64_t> first_failed_;
+  /// How many more threads may join.
+  std::atomic<int> seats_;
   std::exception_ptr failure_;
   std::mutex failure_mutex_;
 };
@@ -95,14 +101,15 @@ int threads_at_hand() {
   return idle_in_team != nullptr ? 1 + *idle_in_team : thread_count();
 }
 
-void parallel_for(std::int64_t pieces, const std::function<void(std::int64_t)>& work) {
+void parallel_for(std::int64_t pieces, const std::function<void(std::int64_t)>& work,
+                  int most_at_once) {
   if (pieces == 1 || (idle_in_team == nullptr && thread_count() == 1)) {
     for (std::int64_t piece = 0; piece < pieces; ++piece) {
       work(piece);
     }
     return;
   }
-  Loop loop(pieces, work);
+  Loop loop(pieces, work, std::max(1, most_at_once));
   if (idle_in_team == nullptr) {
     run_in_new_team(loop);
   } else {

@@ -11,8 +11,6 @@
 namespace hgcn {
 namespace {
 
-/// 16 MB of scores, which is the whole of any study of the papers' size.
-constexpr std::int64_t kBlockPairs = 1 << 22;
 /// Pairs behind each score distribution.
 constexpr std::int64_t kDistributionSample = 2000;
 
@@ -24,7 +22,7 @@ class FoldScores {
         label_(label),
         ranked_(ranked),
         width_(model.study().nodes(other(ranked.side)).size()),
-        block_nodes_(std::max<std::int64_t>(1, kBlockPairs / width_)) {
+        block_nodes_(nodes_per_block(width_)) {
     if (blocks() == 1) {
       whole_ = score(ranked.nodes);
     }

@@ -19,7 +19,7 @@ namespace hgcn {
 namespace {
 
 constexpr std::int64_t kLargeNodeCount = 15000;
-/// A generous guess at a fit's memory: a dense method holds a few matrices of all nodes squared.
+/// A generous guess at a fit's memory: a user's model may hold a few matrices of all nodes squared.
 constexpr double kFitBaseBytes = 256e6;
 constexpr double kFitBytesPerNodeSquared = 16;
 constexpr double kFitBytesPerNetworkNode = 4096;
@@ -51,9 +51,13 @@ class FitMonitor : public Monitor {
   std::set<std::string> noted_;
 };
 
-int fits_that_fit(const Study& study, at::Device device) {
+int fits_that_fit(const Study& study, const std::vector<Job>& jobs, at::Device device) {
   const double nodes = study.rows() + study.columns();
-  double bytes = kFitBaseBytes + kFitBytesPerNodeSquared * nodes * nodes;
+  double dense = kFitBytesPerNodeSquared * nodes * nodes;
+  for (const Job& job : jobs) {
+    dense = std::max(dense, job.model.make()->dense_memory(study.side_data()));
+  }
+  double bytes = kFitBaseBytes + dense;
   for (const Nodes& further : study.side_data().further_types()) {
     bytes += kFitBytesPerNetworkNode * further.size();
   }
@@ -89,8 +93,7 @@ void run_side_by_side(const Study& study, const std::vector<Job>& jobs, const Jo
       run(i);
     }
   } else {
-    const ThreadLimit lanes(fits_that_fit(study, resolve_device(context.device)));
-    parallel_for(std::ssize(jobs), run);
+    parallel_for(std::ssize(jobs), run, fits_that_fit(study, jobs, resolve_device(context.device)));
   }
 }
 

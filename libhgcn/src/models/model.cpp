@@ -61,11 +61,10 @@ const Study& Model::study() const {
 }
 
 at::Tensor Model::score_pairs(const PairIndex& pairs) const {
-  constexpr std::int64_t kBlockCells = 1 << 22;
   const auto [sorted_rows, order] = pairs.rows.cpu().sort();
   const auto [rows, row_of_pair, counts] = at::unique_consecutive(sorted_rows, true, true);
   const at::Tensor columns = pairs.columns.cpu().index_select(0, order);
-  const std::int64_t block_rows = std::max<std::int64_t>(1, kBlockCells / study().columns());
+  const std::int64_t block_rows = nodes_per_block(study().columns());
 
   at::Tensor scores = at::empty({pairs.size()}, at::dtype(at::kFloat).device(device_));
   for (std::int64_t first = 0, begin = 0; first < rows.size(0); first += block_rows) {

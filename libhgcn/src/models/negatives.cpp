@@ -19,8 +19,6 @@
 namespace hgcn {
 namespace {
 
-constexpr std::int64_t kBlockCells = 1 << 22;
-
 /// The excluded pairs among `rows` x `columns`, as cell numbers counted row by row, in order.
 std::vector<std::int64_t> excluded_cells(std::span<const Index> rows,
                                          std::span<const Index> columns,
@@ -208,7 +206,7 @@ PairIndex UniformNegatives::draw_on_cpu(std::int64_t count) {
 FarthestNegatives::FarthestNegatives(std::span<const Index> rows, std::span<const Index> columns,
                                      const Adjacency& excluded, at::Device device)
     : nodes_(PairIndex{to_tensor(rows), to_tensor(columns)}.to(device)),
-      block_rows_(1 + (kBlockCells / (std::ssize(columns) + 1))) {
+      block_rows_(nodes_per_block(std::ssize(columns))) {
   const std::vector<std::int64_t> cells = excluded_cells(rows, columns, excluded);
   const std::int64_t all_cells = std::ssize(rows) * std::ssize(columns);
   const std::int64_t block_cells = block_rows_ * std::ssize(columns);

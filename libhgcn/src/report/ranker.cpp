@@ -36,8 +36,6 @@ struct PopularityOrder {
 
 namespace {
 
-/// Scores held at a time.
-constexpr std::int64_t kBlockCells = 1 << 21;
 constexpr std::int64_t kQueriesPerPiece = 8;
 
 constexpr unsigned kPositionBits = 29;
@@ -208,7 +206,7 @@ Ranker::Ranker(const Model& model, const RankOptions& options)
 Ranker::~Ranker() = default;
 
 std::int64_t Ranker::block_size() const {
-  return std::max<std::int64_t>(1, kBlockCells / std::ssize(parts_->popularity.nodes));
+  return nodes_per_block(2 * std::ssize(parts_->popularity.nodes));
 }
 
 bool Ranker::has_ranges() const {

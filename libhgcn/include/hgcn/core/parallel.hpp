@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 
 namespace hgcn {
 
@@ -15,7 +16,9 @@ int threads_at_hand();
 /// the lowest piece that failed. Inside a piece Torch runs on one thread, unless it is the only
 /// piece, and nested calls are joined by any thread that has run out of pieces. Never derive
 /// `pieces` from a count of threads if results depend on it.
-void parallel_for(std::int64_t pieces, const std::function<void(std::int64_t piece)>& work);
+/// No more than `most_at_once` pieces are under way at a time.
+void parallel_for(std::int64_t pieces, const std::function<void(std::int64_t piece)>& work,
+                  int most_at_once = std::numeric_limits<int>::max());
 
 /// Cuts [0, size) into blocks of `block` items and runs `work(begin, end)` on each, as above.
 void parallel_blocks(std::int64_t size, std::int64_t block,

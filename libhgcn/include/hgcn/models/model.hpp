@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,6 +14,13 @@
 #include "hgcn/ops/tensors.hpp"
 
 namespace hgcn {
+
+/// How many nodes to score at once against `partners` others: 16 MB of scores, which is the whole
+/// of any study of the papers' size.
+inline std::int64_t nodes_per_block(std::int64_t partners) {
+  constexpr std::int64_t kBlockPairs = 1 << 22;
+  return std::max<std::int64_t>(1, kBlockPairs / std::max<std::int64_t>(1, partners));
+}
 
 /// What a fit depends on, beside its study and options.
 struct FitContext {
@@ -80,6 +88,9 @@ class Model {
   /// Throws `InputError` if the model cannot run on these data. It does no heavy work; every fit
   /// and `hgcn check` call it.
   virtual void check(const SideData& /*side_data*/) const {}
+  /// The bytes of any matrices over all pairs of nodes that a fit holds, which limit how many fits
+  /// run at once.
+  virtual double dense_memory(const SideData& /*side_data*/) const { return 0; }
 
   /// Does, on every thread, the work that all folds share through `SideData::memo`. Fits do it
   /// themselves if nobody has. Throws `InputError` if the model cannot run on these data.

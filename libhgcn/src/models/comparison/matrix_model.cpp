@@ -76,13 +76,18 @@ at::Tensor MatrixModel::score_pairs(const PairIndex& pairs) const {
   return state_.at(kScores).take(rows * study().columns() + columns);
 }
 
-void MatrixModel::check(const SideData& side_data) const {
+double MatrixModel::dense_memory(const SideData& side_data) const {
   const Index rows = side_data.nodes(Side::Rows).size();
   const Index columns = side_data.nodes(Side::Columns).size();
   const Index compared = std::max(reads_side_data(Side::Rows) ? rows : 0,
                                   reads_side_data(Side::Columns) ? columns : 0);
-  require_memory(std::max(dense_bytes(rows, columns), similarity_bytes(compared)),
-                 fmt::format("{} on {} x {} nodes", name_, with_commas(rows), with_commas(columns)),
+  return std::max(dense_bytes(rows, columns), similarity_bytes(compared));
+}
+
+void MatrixModel::check(const SideData& side_data) const {
+  const auto count = [&](Side side) { return with_commas(side_data.nodes(side).size()); };
+  require_memory(dense_memory(side_data),
+                 fmt::format("{} on {} x {} nodes", name_, count(Side::Rows), count(Side::Columns)),
                  "choose a model that holds no dense matrix, such as fusion or svd");
 }
 

@@ -18,6 +18,7 @@ class MatrixModel : public Model {
 
   /// Refuses a study whose dense matrices would not fit in memory.
   void check(const SideData& side_data) const final;
+  double dense_memory(const SideData& side_data) const final;
   State state() const final { return state_; }
   at::Tensor score(const at::Tensor& rows, const at::Tensor& columns) const final;
   at::Tensor score_pairs(const PairIndex& pairs) const final;

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 #include <ATen/cuda/CUDAGraph.h>
 #include <c10/core/AutogradState.h>
@@ -16,6 +18,8 @@ namespace {
 struct Lane {
   c10::cuda::CUDAStream stream;
   std::unique_ptr<at::cuda::CUDAGraph> graph;
+  /// The one before, until the replays are over: its end may free the stream's cuBLAS workspace.
+  std::unique_ptr<at::cuda::CUDAGraph> retired;
 };
 
 struct Lanes {
@@ -36,7 +40,11 @@ Lane take_lane(c10::DeviceIndex device) {
   const auto found =
       std::ranges::find(idle, device, [](const Lane& lane) { return lane.stream.device_index(); });
   if (found == idle.end()) {
-    return {c10::cuda::getStreamFromPool(false, device), nullptr};
+    // A stream of Torch's pool might be shared, and another's work would then be recorded too.
+    const c10::cuda::CUDAGuard guard(device);
+    cudaStream_t stream = nullptr;
+    C10_CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    return {c10::cuda::getStreamFromExternal(stream, device)};
   }
   Lane lane = std::move(*found);
   idle.erase(found);
@@ -45,6 +53,7 @@ Lane take_lane(c10::DeviceIndex device) {
 
 void give_back(Lane lane) {
   const std::scoped_lock lock(lanes().mutex);
+  lane.retired.reset();
   lanes().idle.push_back(std::move(lane));
 }
 
@@ -71,7 +80,7 @@ void record(const Repetition& repetition, Lane& lane) {
     throw;
   }
   graph->capture_end();
-  lane.graph = std::move(graph);
+  lane.retired = std::exchange(lane.graph, std::move(graph));
 }
 
 }  // namespace
