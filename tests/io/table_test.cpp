@@ -126,6 +126,13 @@ TEST_F(Tables, ColumnsAreFoundByName) {
   EXPECT_THAT(refusal("a.csv", swapped, "colums: [1, 3]"), says("did you mean 'columns'"));
 }
 
+TEST_F(Tables, HeadersThatNameTheTypesOutrankTheirOrder) {
+  for (const std::string header : {"mirNA,Mesh.id", "mirna_id,disease_id", "id,Disease name"}) {
+    EXPECT_EQ(links("a.csv", header + "\nm1,d1\nm2,d2\nm1,d3\n", "header: true"), kLinks) << header;
+  }
+  EXPECT_EQ(links("a.csv", "name,disease_marker\nd1,m1\nd2,m2\nd3,m1\n", "header: true"), kLinks);
+}
+
 TEST_F(Tables, RowNumbersOfPandasAndRAreNoNodes) {
   const std::string rows = "1,d1,m1\n2,d2,m2\n3,d3,m1\n";
   EXPECT_EQ(links("a.csv", ",illness,regulator\n" + rows), kLinks);

@@ -22,6 +22,25 @@ bool may_hold(const WantedColumn& wanted, const std::string& key) {
          (key.ends_with("id") || key.find(header_key(wanted.names[0])) != std::string::npos);
 }
 
+/// Whether the header is the wanted type's name, alone or as in "mirna_id" and "Gene symbol".
+bool names_type(const WantedColumn& wanted, std::string_view key) {
+  const std::string type = header_key(wanted.names[0]);
+  if (!wanted.nodes || !key.starts_with(type)) {
+    return false;
+  }
+  const std::string_view rest =
+      key.substr(std::min(key.size(), key.find_first_not_of(" ._-", type.size())));
+  return rest.empty() || rest == "id" || rest == "name" || rest == "symbol";
+}
+
+/// Whether the headers of two columns of nodes say that they stand the other way round.
+bool are_crossed(std::span<const WantedColumn> wanted, const std::string& first,
+                 const std::string& second) {
+  return wanted.size() > 1 && wanted[0].nodes && wanted[1].nodes &&
+         (names_type(wanted[1], first) || names_type(wanted[0], second)) &&
+         !names_type(wanted[0], first) && !names_type(wanted[1], second);
+}
+
 }  // namespace
 
 ColumnFinder::ColumnFinder(const TableStart& start, std::span<const SampleRow> body,
@@ -107,8 +126,11 @@ std::vector<std::size_t> ColumnFinder::usable_columns(const TableRequest& reques
 
 std::vector<std::size_t> ColumnFinder::by_default(const TableRequest& request) const {
   std::vector<std::size_t> free = usable_columns(request);
-  const std::vector<std::size_t> leading = free;
   const auto& wanted = request.columns;
+  if (free.size() > 1 && are_crossed(wanted, key(free[0]), key(free[1]))) {
+    std::swap(free[0], free[1]);
+  }
+  const std::vector<std::size_t> leading = free;
   std::vector<std::optional<std::size_t>> found(wanted.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const auto is_named = [&](std::size_t column) { return is_called(wanted[i], key(column)); };
