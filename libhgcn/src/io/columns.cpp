@@ -29,7 +29,7 @@ bool names_type(const WantedColumn& wanted, std::string_view key) {
     return false;
   }
   const std::string_view rest =
-      key.substr(std::min(key.size(), key.find_first_not_of(" ._-", type.size())));
+      key.substr(std::min(key.size(), key.find_first_not_of(' ', type.size())));
   return rest.empty() || rest == "id" || rest == "name" || rest == "symbol";
 }
 
