@@ -18,15 +18,11 @@ Adjacency adopt(Lists lists, Index columns) {
 
 bool all_within(std::span<const Pair> pairs, Index rows, Index columns) {
   // The sign bit is set by any index out of range. Unlike a search, this is vectorised.
-  std::atomic<std::uint32_t> all_signs = 0;
-  parallel_blocks(std::ssize(pairs), kEntriesPerPiece, [&](std::int64_t begin, std::int64_t end) {
-    std::uint32_t signs = 0;
-    for (const Pair pair : pairs.subspan(begin, end - begin)) {
-      signs |= pair.row | pair.column | (rows - 1U - pair.row) | (columns - 1U - pair.column);
-    }
-    all_signs |= signs;
-  });
-  return static_cast<Index>(all_signs) >= 0;
+  std::uint32_t signs = 0;
+  for (const Pair pair : pairs) {
+    signs |= pair.row | pair.column | (rows - 1U - pair.row) | (columns - 1U - pair.column);
+  }
+  return static_cast<Index>(signs) >= 0;
 }
 
 Adjacency Adjacency::from_lists(std::vector<std::int64_t> offsets, std::vector<Index> targets,

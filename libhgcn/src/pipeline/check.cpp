@@ -21,6 +21,7 @@ void note_refusal(std::vector<std::string>& refusals, const Attempt& attempt) {
 }  // namespace
 
 ReadSummary check_config(const Config& config, const Frames& frames) {
+  const ThreadLimit limit(config.context.threads);
   const EvaluationOptions evaluation = evaluation_options(config);
   LoadedStudy data = inspect_study(config.settings["data"], config.folder, config.context, frames);
   const Study& study = data.study;

@@ -6,6 +6,7 @@
 
 #include "hgcn/core/error.hpp"
 #include "hgcn/io/yaml.hpp"
+#include "hgcn/ops/device.hpp"
 
 namespace hgcn {
 namespace {
@@ -75,6 +76,7 @@ Config make_config(const Setting& settings, const std::filesystem::path& folder)
 }
 
 LoadedStudy load_study(const Config& config, const Frames& frames) {
+  const ThreadLimit limit(config.context.threads);
   return load_study(config.settings["data"], config.folder, config.context, frames);
 }
 
