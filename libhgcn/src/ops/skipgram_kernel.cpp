@@ -95,33 +95,52 @@ HWY_INLINE void to_steps(float* scores, int count, float first_label, float rate
   }
 }
 
+// `kVectors` columns of vectors, from float `k` of each row.
+template <int kVectors>
+HWY_INLINE void update_columns(std::span<float* const> inputs, float* const* tile, std::ptrdiff_t k,
+                               const float* steps) {
+  Vector outputs[kVectors * kTile];
+  Vector changes[kVectors * kTile];
+  const auto place = [&](int i) { return tile[i / kVectors] + k + (i % kVectors * kLanes); };
+  HWY_UNROLL(12)
+  for (int i = 0; i < kVectors * kTile; ++i) {
+    outputs[i] = hn::LoadU(kTag, place(i));
+    changes[i] = hn::Zero(kTag);
+  }
+  for (float* row : inputs) {
+    Vector input[kVectors];
+    Vector moved[kVectors];
+    for (int v = 0; v < kVectors; ++v) {
+      input[v] = moved[v] = hn::LoadU(kTag, row + k + (v * kLanes));
+    }
+    HWY_UNROLL(12)
+    for (int i = 0; i < kVectors * kTile; ++i) {
+      const Vector size = hn::Set(kTag, steps[i / kVectors]);
+      moved[i % kVectors] = hn::MulAdd(size, outputs[i], moved[i % kVectors]);
+      changes[i] = hn::MulAdd(size, input[i % kVectors], changes[i]);
+    }
+    for (int v = 0; v < kVectors; ++v) {
+      hn::StoreU(moved[v], kTag, row + k + (v * kLanes));
+    }
+    steps += kTile;
+  }
+  // Loaded again, because a row may be in the tile twice.
+  HWY_UNROLL(12)
+  for (int i = 0; i < kVectors * kTile; ++i) {
+    hn::StoreU(hn::Add(hn::LoadU(kTag, place(i)), changes[i]), kTag, place(i));
+  }
+}
+
 HWY_INLINE void update(std::span<float* const> inputs, float* const* tile, int width,
                        const float* steps) {
-  for (std::ptrdiff_t k = 0; k < width; k += kLanes) {
-    Vector outputs[kTile];
-    Vector changes[kTile];
-    HWY_UNROLL(6)
-    for (int t = 0; t < kTile; ++t) {
-      outputs[t] = hn::LoadU(kTag, tile[t] + k);
-      changes[t] = hn::Zero(kTag);
-    }
-    const float* step = steps;
-    for (float* row : inputs) {
-      const Vector input = hn::LoadU(kTag, row + k);
-      Vector moved = input;
-      HWY_UNROLL(6)
-      for (int t = 0; t < kTile; ++t) {
-        const Vector size = hn::Set(kTag, *step++);
-        moved = hn::MulAdd(size, outputs[t], moved);
-        changes[t] = hn::MulAdd(size, input, changes[t]);
-      }
-      hn::StoreU(moved, kTag, row + k);
-    }
-    // Loaded again, because a row may be in the tile twice.
-    HWY_UNROLL(6)
-    for (int t = 0; t < kTile; ++t) {
-      hn::StoreU(hn::Add(hn::LoadU(kTag, tile[t] + k), changes[t]), kTag, tile[t] + k);
-    }
+  // An input's sum is a chain of dependent steps. With 32 registers, two such run side by side.
+  constexpr std::ptrdiff_t kAtOnce = HWY_ARCH_ARM_A64 || HWY_TARGET == HWY_AVX3 ? 2 : 1;
+  std::ptrdiff_t k = 0;
+  for (; k + (kAtOnce * kLanes) <= width; k += kAtOnce * kLanes) {
+    update_columns<kAtOnce>(inputs, tile, k, steps);
+  }
+  if (k < width) {
+    update_columns<1>(inputs, tile, k, steps);
   }
 }
 
