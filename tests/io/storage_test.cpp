@@ -49,6 +49,15 @@ TEST(AtomicFile, NamesTheCause) {
   EXPECT_THAT(message_of([&] { read_file(folder / "absent"); }), HasSubstr("absent: cannot read"));
 }
 
+TEST(MappedFile, HoldsTheBytesOrNamesTheCause) {
+  const TempFolder folder;
+  for (const std::string bytes : {"", "some bytes"}) {
+    EXPECT_EQ(map_file(folder.write("file", bytes)).bytes, bytes);
+  }
+  EXPECT_THAT(message_of([&] { map_file(folder / "absent"); }), HasSubstr("absent: cannot read"));
+  EXPECT_THAT(message_of([&] { map_file(folder.path()); }), HasSubstr("Is a directory"));
+}
+
 TEST(Checksum, IsXxh128InAnyPieces) {
   EXPECT_EQ(Checksum().hex(), "99aa06d3014798d86001c324468d497f");
   EXPECT_EQ(Checksum().add("ab").add("c").hex(), Checksum().add("abc").hex());

@@ -112,7 +112,7 @@ class NewNodeReader {
     std::map<std::string, const Nodes*> keys;
     std::vector<const Nodes*> further;
     for (const Nodes& other : side_data_.types()) {
-      if (side_data_.relation(nodes_.type, other.type).entries() > 0) {
+      if (side_data_.joins(nodes_.type, other.type)) {
         keys[other.type] = keys[other.type + "s"] = &other;
         if (&other != &nodes_) {
           further.push_back(&other);

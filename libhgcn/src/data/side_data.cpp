@@ -83,6 +83,13 @@ Side SideData::side_of(const std::string& type) const {
   fail_type(type, std::span(types_).first(2));
 }
 
+bool SideData::joins(const std::string& first, const std::string& second) const {
+  return std::ranges::any_of(networks_, [&](const Network& network) {
+    return !network.edges.empty() &&
+           std::minmax(network.row_type, network.column_type) == std::minmax(first, second);
+  });
+}
+
 const Adjacency& SideData::relation(const std::string& from, const std::string& to) const {
   return memo_.get(fmt::format("relation\n{}\n{}", from, to), [&] {
     std::vector<Pair> joined;

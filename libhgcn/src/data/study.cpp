@@ -56,7 +56,8 @@ Study::Study(std::shared_ptr<const SideData> side_data, std::span<const Pair> li
   kept.pairs = kept.by_row.pairs();
   kept.dates.resize(dates.empty() ? 0 : kept.pairs.size(), kNoDate);
   for (std::size_t i = 0; i < dates.size(); ++i) {
-    double& date = kept.dates[position(kept.pairs, links[i])];
+    const bool in_place = i < kept.pairs.size() && kept.pairs[i] == links[i];
+    double& date = kept.dates[in_place ? i : position(kept.pairs, links[i])];
     date = std::fmin(date, dates[i]);
   }
   links_ = std::make_shared<const Links>(std::move(kept));

@@ -10,6 +10,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "hgcn/core/error.hpp"
@@ -19,6 +20,7 @@ namespace hgcn {
 namespace {
 
 namespace fs = std::filesystem;
+using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 constexpr std::size_t kBufferSize = 1 << 20;
 constexpr mode_t kAnyoneMayWrite = 0666;  // Before the umask.
@@ -123,8 +125,7 @@ std::string read_file(const fs::path& file, std::size_t limit) {
   const auto fail = [&](const std::string& cause) {
     return InputError(fmt::format("{}: cannot read: {}", file.string(), cause));
   };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rbe"),
-                                                               std::fclose);
+  const Stream stream(std::fopen(file.c_str(), "rbe"), std::fclose);
   if (!stream) {
     throw fail(system_reason());
   }
@@ -134,7 +135,6 @@ std::string read_file(const fs::path& file, std::size_t limit) {
     require_memory(static_cast<double>(size), "reading " + file.string(),
                    "use a machine with more");
     bytes.reserve(size);
-    prefer_huge_pages(bytes.data(), size);
   }
   std::string piece(kBufferSize, '\0');
   while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stream.get())) {
@@ -148,6 +148,25 @@ std::string read_file(const fs::path& file, std::size_t limit) {
     throw fail(system_reason());
   }
   return bytes;
+}
+
+SharedBytes share(std::string bytes) {
+  const auto owner = std::make_shared<const std::string>(std::move(bytes));
+  return {*owner, owner};
+}
+
+SharedBytes map_file(const fs::path& file) {
+  std::error_code no_size;
+  const std::size_t size = fs::file_size(file, no_size);
+  const Stream stream(no_size ? nullptr : std::fopen(file.c_str(), "rbe"), std::fclose);
+  void* const start = stream ? ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE,
+                                      ::fileno(stream.get()), 0)
+                             : MAP_FAILED;
+  if (start == MAP_FAILED) {
+    return share(read_file(file));  // It reads a pipe, and names the cause of any fault.
+  }
+  return {{static_cast<const char*>(start), size},
+          std::shared_ptr<void>(start, [size](void* mapped) { ::munmap(mapped, size); })};
 }
 
 }  // namespace hgcn

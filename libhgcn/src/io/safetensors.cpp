@@ -181,10 +181,13 @@ void save_archive(const Archive& archive, const std::filesystem::path& file) {
   output.commit();
 }
 
-Archive parse_archive(std::string bytes,
+Archive parse_archive(std::string bytes, const std::function<void(const Archive&)>& check_format) {
+  return parse_archive(share(std::move(bytes)), check_format);
+}
+
+Archive parse_archive(const SharedBytes& file,
                       const std::function<void(const Archive&)>& check_format) try {
-  const auto owner = std::make_shared<const std::string>(std::move(bytes));
-  std::string_view data = *owner;
+  std::string_view data = file.bytes;
   nlohmann::json header = parse_header(data);
   Archive archive;
   archive.metadata = header.value(kMetadata, archive.metadata);
@@ -195,7 +198,7 @@ Archive parse_archive(std::string bytes,
   std::size_t used = 0;
   for (const auto& entry : header.items()) {
     Array& array = archive.arrays[entry.key()] = parse_array(entry.key(), entry.value(), data);
-    array.owner = owner;
+    array.owner = file.owner;
     used += array.bytes.size();
   }
   if (used != data.size()) {

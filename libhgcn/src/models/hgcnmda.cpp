@@ -71,9 +71,7 @@ struct HgcnmdaOptions {
 
 const Nodes& find_genes(const SideData& data, const std::string& type) {
   for (const Nodes& genes : data.further_types()) {
-    const auto reaches = [&](Side side) {
-      return data.relation(data.nodes(side).type, genes.type).entries() > 0;
-    };
+    const auto reaches = [&](Side side) { return data.joins(data.nodes(side).type, genes.type); };
     if ((type.empty() || type == genes.type) && std::ranges::all_of(kSides, reaches)) {
       return genes;
     }
@@ -113,8 +111,7 @@ class HgcnmdaModel : public EmbeddingModel {
     const Nodes& genes = find_genes(data, options.gene_type);
     const bool given = options.features == GeneFeatures::Given;
     if (options.features != GeneFeatures::OneHot &&
-        (given ? genes.features.width == 0
-               : data.relation(genes.type, genes.type).entries() == 0)) {
+        (given ? genes.features.width == 0 : !data.joins(genes.type, genes.type))) {
       throw InputError(fmt::format(
           "hgcnmda needs {} for these features; add that, or set model.features to one-hot",
           given ? "data.features." + genes.type

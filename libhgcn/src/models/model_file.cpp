@@ -72,9 +72,9 @@ void save_model(const TrainedModel& trained, const std::filesystem::path& file) 
 }
 
 TrainedModel load_model(const std::filesystem::path& file, at::Device device) {
-  std::string bytes = read_file(file);
+  const SharedBytes bytes = map_file(file);
   try {
-    return model_from_archive(parse_archive(std::move(bytes), check_format), device);
+    return model_from_archive(parse_archive(bytes, check_format), device);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file.string(), error.what()));
   }

@@ -95,6 +95,8 @@ class SideData {
   std::span<const Nodes> further_types() const { return std::span(types_).subspan(2); }
 
   const std::vector<Network>& networks() const { return networks_; }
+  /// Whether any edge joins the two types. Unlike `relation`, it builds nothing.
+  bool joins(const std::string& first, const std::string& second) const;
   /// Every network between two types as one `from` x `to` graph, whichever way it was given.
   /// Symmetric if the types are the same; without entries if there is no such network.
   const Adjacency& relation(const std::string& from, const std::string& to) const;

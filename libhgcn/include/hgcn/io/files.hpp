@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -42,5 +43,15 @@ void write_files(const std::map<std::filesystem::path, std::string>& files);
 
 /// A whole file's bytes. Throws `InputError` if it cannot be read or has more than `limit`.
 std::string read_file(const std::filesystem::path& file, std::size_t limit = std::string::npos);
+
+/// Bytes, and what keeps them in memory.
+struct SharedBytes {
+  std::string_view bytes;
+  std::shared_ptr<const void> owner;
+};
+SharedBytes share(std::string bytes);
+
+/// As `read_file`, but without a copy. Keep it briefly: the file must not shrink meanwhile.
+SharedBytes map_file(const std::filesystem::path& file);
 
 }  // namespace hgcn

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "hgcn/core/memory.hpp"
+#include "hgcn/io/files.hpp"
 
 namespace hgcn {
 
@@ -69,6 +70,8 @@ void save_archive(const Archive& archive, const std::filesystem::path& file);
 /// Checks every offset, shape and the checksum. Throws `InputError` with the cause.
 /// `check_format` sees the metadata first, since a newer format may have another kind of checksum.
 Archive parse_archive(std::string bytes,
+                      const std::function<void(const Archive&)>& check_format = {});
+Archive parse_archive(const SharedBytes& file,
                       const std::function<void(const Archive&)>& check_format = {});
 
 }  // namespace hgcn

@@ -134,7 +134,7 @@ void plan_neighbours(Planner steps, const SideData& side_data, const std::string
   });
   // Whether the neighbours are themselves well connected, in each network that they are part of.
   for (const Nodes& onward : side_data.types()) {
-    if (side_data.relation(type, onward.type).entries() > 0) {
+    if (side_data.joins(type, onward.type)) {
       steps.trait(type + " to " + onward.type,
                   [type, to = onward.type](const SideData& data, const Nodes& nodes, Index node) {
                     const Adjacency& next = data.relation(type, to);
@@ -160,11 +160,11 @@ void plan_side(Plan& plan, const SideData& side_data, Side side) {
   if (!nodes.sequences.empty()) {
     plan_sequences({plan, side, "sequences"}, mostly_mature(nodes.sequences));
   }
-  if (side_data.relation(nodes.type, nodes.type).entries() > 0) {
+  if (side_data.joins(nodes.type, nodes.type)) {
     plan_neighbours({plan, side, "network"}, side_data, nodes.type);
   }
   for (const Nodes& further : side_data.further_types()) {
-    if (side_data.relation(nodes.type, further.type).entries() > 0) {
+    if (side_data.joins(nodes.type, further.type)) {
       plan_neighbours({plan, side, kind_of_neighbours(further.type)}, side_data, further.type);
     }
   }
@@ -219,7 +219,7 @@ Plan plan_evidence(const SideData& side_data, const Texts& without) {
   }
   for (const Nodes& further : side_data.further_types()) {
     if (std::ranges::all_of(kSides, [&](Side side) {
-          return side_data.relation(side_data.nodes(side).type, further.type).entries() > 0;
+          return side_data.joins(side_data.nodes(side).type, further.type);
         })) {
       plan.shared_types.push_back(further.type);
     }
