@@ -19,6 +19,7 @@ project(hgcn VERSION 0.1.1 LANGUAGES C CXX)
 option(HGCN_BUILD_TESTS "Build the C++ tests" ${PROJECT_IS_TOP_LEVEL})
 option(HGCN_BUILD_EXAMPLES "Build the programs in examples/" ${PROJECT_IS_TOP_LEVEL})
 option(HGCN_WITH_ARCHIVES "Read .zip and .xlsx files (needs libzip and pugixml)" ON)
+option(HGCN_CUDA_GRAPHS "Replay epochs as CUDA graphs (needs a CUDA build of Torch)" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

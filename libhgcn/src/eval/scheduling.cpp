@@ -14,6 +14,7 @@
 #include "hgcn/core/parallel.hpp"
 #include "hgcn/models/model.hpp"
 #include "hgcn/ops/device.hpp"
+#include "ops/repetition.hpp"
 
 namespace hgcn {
 namespace {
@@ -88,12 +89,13 @@ void run_side_by_side(const Study& study, const std::vector<Job>& jobs, const Jo
   quiet.monitor = &monitor;
   const JobRunner runner(study);
   const auto run = [&](std::int64_t i) { done(i, runner.run(jobs[i], quiet)); };
-  if (is_large(study)) {
+  const at::Device device = resolve_device(context.device);
+  if (is_large(study) || (!device.is_cpu() && !can_replay())) {
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       run(i);
     }
   } else {
-    parallel_for(std::ssize(jobs), run, fits_that_fit(study, jobs, resolve_device(context.device)));
+    parallel_for(std::ssize(jobs), run, fits_that_fit(study, jobs, device));
   }
 }
 

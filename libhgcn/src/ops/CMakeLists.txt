@@ -20,4 +20,6 @@ target_sources(hgcn PRIVATE
   tiled_matrix.cpp
   walks.cpp
 )
-add_subdirectory(cuda)
+if(HGCN_CUDA_GRAPHS)
+  add_subdirectory(cuda)
+endif()

@@ -6,6 +6,14 @@
 
 namespace hgcn {
 
+bool can_replay() {
+#ifdef HGCN_CUDA_LIBRARY
+  return true;
+#else
+  return false;
+#endif
+}
+
 void replay([[maybe_unused]] const Repetition& repetition) {
 #ifdef HGCN_CUDA_LIBRARY
   // Loaded late, so that the same build also runs beside a Torch without CUDA.

@@ -19,9 +19,12 @@ struct Repetition {
   std::function<void()> after;
 };
 
+/// Whether hgcn was built with CUDA graphs.
+bool can_replay();
+
 /// On a GPU, records the work once as a CUDA graph and replays it on a stream of its own, so that
 /// launches cost almost nothing and calls from several threads overlap. Does nothing on other
-/// devices, or if hgcn was built beside a Torch without CUDA.
+/// devices, or unless `can_replay()`.
 void replay(const Repetition& repetition);
 
 /// The one entry of the library `hgcn_cuda`.

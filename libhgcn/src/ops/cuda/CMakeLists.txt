@@ -8,10 +8,9 @@ find_path(runtime_headers cuda_runtime_api.h HINTS ${header_folders} PATHS ${too
 find_path(compiler_headers crt/host_defines.h HINTS ${header_folders} PATHS ${toolkit}
   PATH_SUFFIXES include NO_CACHE)
 if(NOT (EXISTS ${HGCN_TORCH_DIR}/lib/libtorch_cuda.so AND runtime_headers AND compiler_headers))
-  message(STATUS "CUDA graphs: off, for want of a CUDA build of Torch or of CUDA's headers")
-  return()
+  message(FATAL_ERROR "HGCN_CUDA_GRAPHS needs a CUDA build of Torch, and CUDA's headers from pip "
+    "or from a toolkit in CUDA_HOME.")
 endif()
-message(STATUS "CUDA graphs: on")
 
 add_library(hgcn_cuda MODULE replay.cpp)
 target_include_directories(hgcn_cuda PRIVATE ../..)
