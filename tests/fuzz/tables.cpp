@@ -37,12 +37,18 @@ std::vector<Setting> configs() {
 
 }  // namespace
 
-/// The first byte, counted from 'A', picks a config; the rest is the file.
+/// The first byte, counted from 'A', picks a config; the rest is the file. From 128 on, it follows
+/// enough plain rows for the reader to have begun to look ahead.
 void try_input(std::string_view input) {
   static const std::vector<Setting> all = configs();
   if (!input.empty()) {
-    const std::size_t choice = static_cast<unsigned char>(input.front() - 'A') % all.size();
-    put_file(kFiles[choice % kFiles.size()], input.substr(1));
+    const std::size_t first = static_cast<unsigned char>(input.front() - 'A');
+    const std::size_t choice = first % all.size();
+    std::string file;
+    for (int row = 0; first >= 128 && row < 1100; ++row) {
+      file += choice % kFiles.size() == 0 ? "d1,m1\n" : "d1\tm1\n";
+    }
+    put_file(kFiles[choice % kFiles.size()], file.append(input.substr(1)));
     load(all[choice]);
   }
 }

@@ -45,7 +45,11 @@ int main() {  // NOLINT(bugprone-exception-escape)
 
   const std::vector<float> dense(graph.rows() * kWidth, 1);
   std::vector<float> product(dense.size());
-  hgcn::TiledMatrix(graph, std::vector<float>(graph.entries(), 1))
-      .multiply(dense.data(), kWidth, product.data());
+  // As one piece, so that the other threads join it from their barrier.
+  hgcn::run_as_piece([&] {
+    hgcn::TiledMatrix(graph, std::vector<float>(graph.entries(), 1))
+        .multiply(dense.data(), kWidth, product.data());
+    skewed_graph(500, 300'000).transposed();
+  });
   return product[0] == graph.degree(0) && nested_loops_pass_on_failures() ? 0 : 1;
 }
