@@ -10,7 +10,8 @@ sources() { git ls-files -z --cached --others --exclude-standard "$@"; }
 units() {
   local unity
   mapfile -t unity < <(sed -n 's/^ *"file": "\(.*\/Unity\/.*\)",\?$/\1/p' build/compile_commands.json)
-  sources '*.cpp' | while IFS= read -r -d '' file; do
+  # clang cannot parse ops/cuda without a CUDA build of Torch.
+  sources '*.cpp' ':!libhgcn/src/ops/cuda' | while IFS= read -r -d '' file; do
     grep -qF "/$file\"" /dev/null "${unity[@]}" || echo "$file"
   done | cat <(printf '%s\n' "${unity[@]}") - | grep .
 }

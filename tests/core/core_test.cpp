@@ -84,6 +84,21 @@ TEST(Parallel, IdleThreadsJoinANestedLoop) {
   });
 }
 
+TEST(Parallel, NestsFromThreadsThatComeAndGo) {
+  constexpr int kCallers = 30;
+  constexpr int kLoops = 200;
+  std::atomic<int> visits = 0;
+  const auto many_loops = [&] {
+    for (int loop = 0; loop < kLoops; ++loop) {
+      parallel_for(4, [&](std::int64_t /*piece*/) { ++visits; });
+    }
+  };
+  for (int caller = 0; caller < kCallers; ++caller) {
+    std::thread([&] { run_as_piece(many_loops); }).join();
+  }
+  EXPECT_EQ(visits, kCallers * kLoops * 4);
+}
+
 TEST(Parallel, KeepsToItsLimitOfPiecesAtOnce) {
   std::atomic<int> running = 0;
   std::atomic<int> done = 0;

@@ -20,6 +20,7 @@ struct SavedList {
   std::int64_t filtered = 0;
 };
 
+// NOLINTBEGIN(performance-inefficient-string-concatenation)
 /// Mostly plain rows, with every kind of line between them that needs a closer look.
 SavedList untidy_list(const std::string& line_end) {
   Random random(1);
@@ -47,6 +48,7 @@ SavedList untidy_list(const std::string& line_end) {
   }
   return list;
 }
+// NOLINTEND(performance-inefficient-string-concatenation)
 
 TEST_F(LargeLists, EveryRowIsReadOnceWhateverLiesBetween) {
   for (const std::string line_end : {"\n", "\r\n", "\r"}) {

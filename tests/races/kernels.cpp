@@ -45,7 +45,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
 
   const std::vector<float> dense(graph.rows() * kWidth, 1);
   std::vector<float> product(dense.size());
-  // As one piece, so that the other threads join it from their barrier.
+  // As one piece, so that the other threads are invited to it.
   hgcn::run_as_piece([&] {
     hgcn::TiledMatrix(graph, std::vector<float>(graph.entries(), 1))
         .multiply(dense.data(), kWidth, product.data());

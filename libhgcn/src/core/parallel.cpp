@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <mutex>
-#include <utility>
+#include <thread>
+#include <vector>
 
 #include <omp.h>
 
@@ -15,9 +17,47 @@ namespace {
 
 constinit ThreadHook thread_hook = [](const std::function<void()>& share) { share(); };
 
-/// How many threads of this thread's team have run out of pieces; null outside a team. They wait at
-/// the team's barrier, where OpenMP hands them any task that is made.
-constinit thread_local std::atomic<int>* idle_in_team = nullptr;
+/// Spins at first, since most waits last microseconds, and then sleeps between looks.
+template <class Condition>
+void wait_until(const Condition& condition) {
+  using namespace std::chrono_literals;
+  for (const auto start = std::chrono::steady_clock::now(); !condition();) {
+    if (std::chrono::steady_clock::now() - start < 2ms) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(100us);
+    }
+  }
+}
+
+class Loop;
+
+/// The threads of one parallel region. Those that have run out of pieces take invitations to
+/// nested loops. OpenMP's tasks would do the same, but LLVM's runtime crashes on them once a thread
+/// that began a region has ended, as each call from Python does.
+class Team {
+ public:
+  int idle() const { return idle_; }
+  /// One thread's part in the outermost loop, and then in any others.
+  void serve(Loop& outermost);
+
+  /// False if no thread is idle.
+  bool invite(Loop& loop);
+  /// Takes back the invitations that nobody has answered, and waits for those who did.
+  void finish(Loop& loop);
+
+ private:
+  Loop* take_invitation();
+
+  std::atomic<int> in_outermost_ = 0;
+  /// Waiting threads, less the invitations.
+  std::atomic<int> idle_ = 0;
+  std::atomic<bool> any_invitation_ = false;
+  std::mutex mutex_;
+  std::vector<Loop*> invitations_;
+};
+
+constinit thread_local Team* own_team = nullptr;
 
 /// The pieces of one loop, which any number of threads take in turn.
 class Loop {
@@ -25,24 +65,18 @@ class Loop {
   Loop(std::int64_t pieces, const std::function<void(std::int64_t)>& work, int most_at_once)
       : work_(work), first_failed_(pieces), seats_(most_at_once) {}
 
-  /// Takes pieces until none is left, and calls on idle threads to do the same.
-  void run(std::atomic<int>* idle) {
+  /// Takes pieces until none is left, and invites idle threads to do the same.
+  void run() {
     if (seats_-- <= 0) {
       return;
     }
-    std::atomic<int>* const outer = std::exchange(idle_in_team, idle);
     for (std::int64_t piece = next_++; piece < first_failed_; piece = next_++) {
-      for (std::int64_t wanted = std::min<std::int64_t>(first_failed_ - next_, seats_);
-           wanted > 0 && claim(*idle); --wanted) {
-#pragma omp task firstprivate(idle)
-        {
-          thread_hook([&] { run(idle); });
-          ++*idle;
-        }
+      std::int64_t wanted = std::min<std::int64_t>(first_failed_ - next_, seats_);
+      while (wanted > 0 && own_team->invite(*this)) {
+        --wanted;
       }
       attempt(piece);
     }
-    idle_in_team = outer;
   }
 
   void rethrow() const {
@@ -52,10 +86,7 @@ class Loop {
   }
 
  private:
-  static bool claim(std::atomic<int>& idle) {
-    int count = idle.load(std::memory_order_relaxed);
-    return count > 0 && idle.compare_exchange_strong(count, count - 1);
-  }
+  friend class Team;
 
   void attempt(std::int64_t piece) {
     try {
@@ -74,17 +105,63 @@ class Loop {
   std::atomic<std::int64_t> first_failed_;
   /// How many more threads may join.
   std::atomic<int> seats_;
+  /// Invitations that are open, or whose takers are still at work.
+  std::atomic<int> guests_ = 0;
   std::exception_ptr failure_;
   std::mutex failure_mutex_;
 };
 
-void run_in_new_team(Loop& loop) {
-  std::atomic<int> idle = 0;
-#pragma omp parallel
-  {
-    thread_hook([&] { loop.run(&idle); });
-    ++idle;
+void Team::serve(Loop& outermost) {
+  own_team = this;
+  ++in_outermost_;
+  outermost.run();
+  --in_outermost_;
+  ++idle_;
+  while (in_outermost_ > 0) {
+    wait_until([&] { return any_invitation_ || in_outermost_ == 0; });
+    if (Loop* const loop = take_invitation()) {
+      loop->run();
+      ++idle_;
+      --loop->guests_;
+    }
   }
+  own_team = nullptr;
+}
+
+bool Team::invite(Loop& loop) {
+  int count = idle_;
+  if (count == 0 || !idle_.compare_exchange_strong(count, count - 1)) {
+    return false;
+  }
+  const std::scoped_lock lock(mutex_);
+  ++loop.guests_;
+  invitations_.push_back(&loop);
+  any_invitation_ = true;
+  return true;
+}
+
+Loop* Team::take_invitation() {
+  const std::scoped_lock lock(mutex_);
+  if (invitations_.empty()) {
+    return nullptr;
+  }
+  Loop* const loop = invitations_.back();
+  invitations_.pop_back();
+  any_invitation_ = !invitations_.empty();
+  return loop;
+}
+
+void Team::finish(Loop& loop) {
+  wait_until([&] {
+    if (loop.guests_ > 0 && any_invitation_) {
+      const std::scoped_lock lock(mutex_);
+      const auto unanswered = static_cast<int>(std::erase(invitations_, &loop));
+      any_invitation_ = !invitations_.empty();
+      idle_ += unanswered;
+      loop.guests_ -= unanswered;
+    }
+    return loop.guests_ == 0;
+  });
 }
 
 }  // namespace
@@ -98,23 +175,25 @@ int thread_count() {
 }
 
 int threads_at_hand() {
-  return idle_in_team != nullptr ? 1 + *idle_in_team : thread_count();
+  return own_team != nullptr ? 1 + own_team->idle() : thread_count();
 }
 
 void parallel_for(std::int64_t pieces, const std::function<void(std::int64_t)>& work,
                   int most_at_once) {
-  if (pieces == 1 || (idle_in_team == nullptr && thread_count() == 1)) {
+  if (pieces == 1 || (own_team == nullptr && thread_count() == 1)) {
     for (std::int64_t piece = 0; piece < pieces; ++piece) {
       work(piece);
     }
     return;
   }
   Loop loop(pieces, work, std::max(1, most_at_once));
-  if (idle_in_team == nullptr) {
-    run_in_new_team(loop);
+  if (own_team == nullptr) {
+    Team team;
+#pragma omp parallel
+    thread_hook([&] { team.serve(loop); });
   } else {
-#pragma omp taskgroup
-    loop.run(idle_in_team);
+    loop.run();
+    own_team->finish(loop);
   }
   loop.rethrow();
 }

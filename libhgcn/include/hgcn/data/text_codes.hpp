@@ -34,7 +34,8 @@ class TextCodes {
       return find(text);
     }
     const std::uint64_t kept = (std::uint64_t{1} << (8 * text.size())) - 1;
-    return slots_[place_of(text, text.size() << 56U | (load<std::uint64_t>(text.data()) & kept))];
+    const char* const bytes = text.data();
+    return slots_[place_of(text, text.size() << 56U | (load<std::uint64_t>(bytes) & kept))];
   }
   /// The text's code, which is `size()` before the call if it is new.
   Index add(std::string_view text);
