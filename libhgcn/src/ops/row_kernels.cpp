@@ -9,9 +9,6 @@
 #define HWY_TARGET_INCLUDE "ops/row_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-// These must follow it, to be compiled for each target.
-#include <hwy/contrib/math/math-inl.h>
-
 #include "ops/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -75,19 +72,13 @@ void products(const RowPairs& pairs, float* out) {
   }
 }
 
-// Beyond the limit, the sigmoid is 0 or 1 to rounding; Exp would overflow or turn subnormal.
-HWY_INLINE Vector sigmoid(Vector values) {
-  const Vector limit = hn::Set(kTag, 40);
-  const Vector one = hn::Set(kTag, 1);
-  return hn::Div(one,
-                 hn::Add(one, hn::Exp(kTag, hn::Clamp(hn::Neg(values), hn::Neg(limit), limit))));
-}
-
 void silus(float* values, std::int64_t count, float* slopes) {
+  // Beyond this, the sigmoid is 0 or 1 to rounding; Exp would overflow or turn subnormal.
+  constexpr float kLimit = 40;
   for_each_strip(count, [&](auto whole, std::int64_t at) HWY_ATTR {
     using Row = Strip<whole>;
     const Row given = Row::load(values + at, count - at);
-    const Row gate = {sigmoid(given.low), sigmoid(given.high)};
+    const Row gate = {sigmoid(given.low, kLimit), sigmoid(given.high, kLimit)};
     const Row result = {hn::Mul(given.low, gate.low), hn::Mul(given.high, gate.high)};
     result.store(values + at, count - at);
     if (slopes != nullptr) {

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -20,6 +21,13 @@ using Tag = hn::ScalableTag<float>;
 using Vector = hn::Vec<Tag>;
 constexpr Tag kTag;
 constexpr int kLanes = hn::MaxLanes(kTag);
+
+/// `1 / (1 + e^-x)`, taken to be flat beyond `limit` on either side.
+HWY_INLINE Vector sigmoid(Vector values, float limit) {
+  const Vector one = hn::Set(kTag, 1);
+  const Vector logit = hn::Clamp(values, hn::Set(kTag, -limit), hn::Set(kTag, limit));
+  return hn::Div(one, hn::Add(one, hn::Exp(kTag, hn::Neg(logit))));
+}
 
 /// Two vectors' worth of a row. Unless `kWhole`, the row ends after `columns` floats, and masks
 /// keep loads and stores inside it.

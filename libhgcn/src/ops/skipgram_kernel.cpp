@@ -8,8 +8,6 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/skipgram_kernel.cpp"
 #include <hwy/foreach_target.h>
-// foreach_target.h must come first.
-#include <hwy/contrib/math/math-inl.h>
 
 #include "ops/simd-inl.hpp"
 
@@ -84,11 +82,9 @@ constexpr auto kFirstOfTile = [] {
 // Replaces each score by rate x (label - s(score)).
 HWY_INLINE void to_steps(float* scores, int count, float first_label, float rate) {
   // Beyond this s is flat, and the steps would be subnormal numbers, which are slow.
-  const Vector limit = hn::Set(kTag, 20);
-  const Vector one = hn::Set(kTag, 1);
+  constexpr float kLimit = 20;
   for (int i = 0; i < count; i += kLanes) {
-    const Vector logit = hn::Clamp(hn::Load(kTag, scores + i), hn::Neg(limit), limit);
-    const Vector chance = hn::Div(one, hn::Add(one, hn::Exp(kTag, hn::Neg(logit))));
+    const Vector chance = sigmoid(hn::Load(kTag, scores + i), kLimit);
     const Vector error =
         hn::MulSub(hn::LoadU(kTag, &kFirstOfTile[i]), hn::Set(kTag, first_label), chance);
     hn::Store(hn::Mul(error, hn::Set(kTag, rate)), kTag, scores + i);
