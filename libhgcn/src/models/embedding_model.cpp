@@ -59,7 +59,7 @@ at::Tensor Batch::score(const nn::BilinearDecoderImpl& decoder, const Embeddings
     labels_ = at::zeros({pairs.size()}, nodes.rows.options());
     labels_.slice(0, 0, links_.size()).fill_(1);
   }
-  // A GPU scores every pair in less time than it gathers the embeddings of as many numbers.
+  // On a GPU, one product replaces two gathers, wherever its result is no larger than theirs.
   const std::int64_t columns = nodes.columns.size(0);
   if (!nodes.rows.is_cpu() && nodes.rows.size(0) * columns <= pairs.size() * nodes.rows.size(1)) {
     return decoder.forward(nodes.rows, nodes.columns)

@@ -26,8 +26,8 @@ struct Optimiser {
   /// The factor on the learning rate, given the share of training that is done; 1 if empty.
   std::function<double(double)> schedule;
   /// Setting this promises that `error` ignores its epoch, launches the same operators on the same
-  /// shapes each time, reads nothing back, and draws only from these generators. A GPU then records
-  /// one epoch and replays it, which is several times faster.
+  /// shapes each time, reads nothing back, and draws only from these generators. A build with
+  /// `HGCN_CUDA_GRAPHS` then records one epoch on a GPU and replays it.
   std::optional<std::vector<at::Generator>> replay;
 };
 
